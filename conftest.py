@@ -1,0 +1,11 @@
+"""Settings for the unit tests and for the notebooks, which nbval runs as tests."""
+
+import os
+
+from hypothesis import settings
+
+# Progress bars hold timings, which would differ from the stored outputs.
+os.environ["TQDM_DISABLE"] = "1"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")

@@ -1,0 +1,17 @@
+from . import datasets as datasets
+from . import experiments as experiments
+from . import metrics as metrics
+from .baselines import PROCLUS as PROCLUS
+from .baselines import COPKMeans as COPKMeans
+from .constraints import Constraints as Constraints
+from .ensemble import SubspaceEnsemble as SubspaceEnsemble
+from .explanation import explain as explain
+from .s3c import FSS3C as FSS3C
+from .s3c import S3C as S3C
+from .selection.cefs import CEFS as CEFS
+from .selection.dispersion import DispersionSelector as DispersionSelector
+from .selection.fcbf import FCBF as FCBF
+from .selection.fsfc import FSFC as FSFC
+from .selection.tcfs import TCFS as TCFS
+from .tables.encoder import TableEncoder as TableEncoder
+from .tables.reading import read_table as read_table

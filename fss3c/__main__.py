@@ -1,0 +1,3 @@
+from fss3c.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,77 @@
+"""`fss3c lab`: copy the course into a folder and open JupyterLab on it."""
+
+import argparse
+import json
+import shutil
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent.parent
+TOUR = "00_tour.ipynb"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folder",
+        nargs="?",
+        type=Path,
+        default=Path("fss3c-course"),
+        metavar="DIR",
+        help="where your copy of the lessons lives (default: %(default)s); no file in it is ever overwritten",
+    )
+    parser.epilog = "Other options go to JupyterLab:\n  fss3c lab my-course --port=8899 --no-browser"
+    parser.set_defaults(jupyter_options=[])
+
+
+def run(arguments: argparse.Namespace) -> None:
+    folder = arguments.folder.resolve()
+    differing = copy_course(folder)
+    print(f"The course is in {folder}", flush=True)
+    if differing:
+        print(
+            f"These lessons differ from this version's and were left as they are: {', '.join(differing)}. "
+            "Rename one and run this again for a fresh copy.",
+            flush=True,
+        )
+    from jupyterlab.labapp import main
+
+    main(jupyter_arguments(folder, arguments.jupyter_options))
+
+
+def lessons() -> list[Path]:
+    """The course's notebooks. The solved assignments lie in a folder below and are not among them."""
+    in_wheel = PACKAGE / "notebooks"
+    return sorted((in_wheel if in_wheel.is_dir() else PACKAGE.parent / "notebooks").glob("*.ipynb"))
+
+
+def copy_course(folder: Path) -> list[str]:
+    """Copy the lessons that `folder` lacks. Returns the names of those it has with other text or code."""
+    folder.mkdir(parents=True, exist_ok=True)
+    differing = []
+    for lesson in lessons():
+        copy = folder / lesson.name
+        if not copy.exists():
+            shutil.copyfile(lesson, copy)
+        elif _sources(copy) != _sources(lesson):
+            differing.append(lesson.name)
+    return differing
+
+
+def jupyter_arguments(folder: Path, options: list[str]) -> list[str]:
+    """The user's options, and ours where the user gave none: Jupyter refuses an option given twice."""
+    ours = {"ip": "127.0.0.1", "root_dir": folder, "allow_root": True, "default_url": f"/lab/tree/{TOUR}"}
+    given = {option.partition("=")[0].lstrip("-").rpartition(".")[2].replace("-", "_") for option in options}
+    given |= {"root_dir"} if "notebook_dir" in given else set()
+    return options + [
+        f"--{'LabApp' if name == 'default_url' else 'ServerApp'}.{name}={value}"
+        for name, value in ours.items()
+        if name not in given
+    ]
+
+
+def _sources(notebook: Path) -> list[str] | None:
+    """The cells' text, which running a notebook does not change. None if the file is no notebook."""
+    try:
+        sources = ["".join(cell["source"]) for cell in json.loads(notebook.read_bytes())["cells"]]
+    except (ValueError, KeyError, TypeError):
+        return None
+    return [source for source in sources if source]

@@ -1,0 +1,5 @@
+"""Real tables that ship with the package, and generators of tables with known clusters."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

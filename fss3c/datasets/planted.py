@@ -1,0 +1,89 @@
+"""Generated tables, in which the clusters and their columns are known."""
+
+from numbers import Integral
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.utils import check_scalar
+
+from fss3c.validation import Seed, as_generator
+
+
+def make_projected(
+    n_samples: int = 600,
+    n_features: int = 100,
+    n_clusters: int = 4,
+    n_relevant: int = 6,
+    *,
+    spread: float = 0.2,
+    random_state: Seed = None,
+) -> tuple[pd.DataFrame, pd.Series]:
+    """A table in which each cluster is tight in its own `n_relevant` columns and noise in all others.
+
+    Noise is standard normal. In its own columns a cluster has standard deviation `spread`, round a centre
+    drawn from -2 to 2. `X.attrs["subspaces"]` lists each cluster's column positions.
+
+    Examples
+    --------
+    >>> X, y = make_projected(90, 20, n_clusters=3, random_state=0)
+    >>> X.shape, len(X.attrs["subspaces"])
+    ((90, 20), 3)
+    """
+    check_scalar(n_relevant, "n_relevant", Integral, min_val=1, max_val=n_features)
+    rng = as_generator(random_state)
+    y = _even_classes(n_samples, n_clusters, rng)
+    values = rng.standard_normal((n_samples, n_features))
+    subspaces = [
+        sorted(rng.choice(n_features, n_relevant, replace=False).tolist()) for _ in range(n_clusters)
+    ]
+    for cluster, columns in enumerate(subspaces):
+        block = np.ix_(y == cluster, columns)
+        values[block] = rng.uniform(-2, 2, n_relevant) + spread * values[block]
+    X = pd.DataFrame(values, columns=[f"x{column}" for column in range(n_features)])
+    X.attrs["subspaces"] = subspaces
+    return X, pd.Series(y, name="cluster")
+
+
+def make_views(
+    n_samples: int = 200,
+    n_views: int = 2,
+    n_clusters: int = 2,
+    n_relevant: int = 6,
+    n_noise: int = 6,
+    *,
+    separation: float = 4.0,
+    random_state: Seed = None,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A table whose rows group in `n_views` unrelated ways, each in its own `n_relevant` columns.
+
+    In each column of a view, neighbouring clusters lie `separation` standard deviations apart. Returns the
+    table and a DataFrame with one column of classes per view. The columns of view "a" are a0, a1, ...,
+    and `X.attrs["subspaces"]` lists each view's column positions.
+
+    Examples
+    --------
+    >>> X, views = make_views(random_state=0)
+    >>> X.shape, list(views)
+    ((200, 18), ['a', 'b'])
+    """
+    check_scalar(n_views, "n_views", Integral, min_val=1, max_val=23)  # lettered a to w
+    check_scalar(n_relevant, "n_relevant", Integral, min_val=1)
+    check_scalar(n_noise, "n_noise", Integral, min_val=0)
+    rng = as_generator(random_state)
+    views = {chr(ord("a") + view): _even_classes(n_samples, n_clusters, rng) for view in range(n_views)}
+    columns = {
+        f"{view}{column}": separation * rng.permutation(n_clusters)[classes] + rng.standard_normal(n_samples)
+        for view, classes in views.items()
+        for column in range(n_relevant)
+    }
+    X = pd.DataFrame(
+        columns | {f"noise{column}": rng.standard_normal(n_samples) for column in range(n_noise)}
+    )
+    X.attrs["subspaces"] = np.arange(n_views * n_relevant).reshape(n_views, -1).tolist()
+    return X, pd.DataFrame(views)
+
+
+def _even_classes(n_samples: int, n_clusters: int, rng: np.random.Generator) -> NDArray:
+    check_scalar(n_clusters, "n_clusters", Integral, min_val=1, max_val=n_samples)
+    return rng.permutation(np.arange(n_samples) % n_clusters)

@@ -1,0 +1,28 @@
+"""The two tables of the FS-S3C paper, from the UCI Machine Learning Repository (CC BY 4.0)."""
+
+from pathlib import Path
+
+import pandas as pd
+
+DATA = Path(__file__).parent / "data"
+
+
+def load_ionosphere() -> tuple[pd.DataFrame, pd.Series]:
+    """351 radar returns by 34 columns, and their classes: 225 "good" and 126 "bad".
+
+    Sigillito, Wing, Hutton and Baker, 1989, doi:10.24432/C5W01B, CC BY 4.0.
+    """
+    return _load("ionosphere.csv")
+
+
+def load_spambase() -> tuple[pd.DataFrame, pd.Series]:
+    """4,601 emails by 57 columns, and their classes: 1,813 "spam" and 2,788 "nonspam".
+
+    Hopkins, Reeber, Forman and Suermondt, 1999, doi:10.24432/C53G6X, CC BY 4.0.
+    """
+    return _load("spambase.csv")
+
+
+def _load(name: str) -> tuple[pd.DataFrame, pd.Series]:
+    table = pd.read_csv(DATA / name)
+    return table.iloc[:, :-1].astype(float), table.iloc[:, -1]

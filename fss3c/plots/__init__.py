@@ -1,0 +1,1 @@
+"""Figures: results in, matplotlib axes or a `Drawing` out. One module per topic."""

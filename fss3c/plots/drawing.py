@@ -1,0 +1,211 @@
+"""Pictures for widgets, as SVG: a browser paints one several times sooner than matplotlib draws a figure."""
+
+from base64 import b64encode
+from dataclasses import dataclass
+from html import escape
+from importlib.resources import files
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from matplotlib.image import imsave
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike, NDArray
+from resvg_py import svg_to_bytes
+
+from fss3c.plots.palette import INK, MUTED, PAPER, cluster_look, link_colour
+
+WIDTH = 860  # fits a notebook on a laptop; narrower screens scale it down
+DASHED = "5 3"
+
+# Outlines round the current point, for a marker of radius r. The names are matplotlib's.
+_MARKERS = {
+    "o": "m-{r} 0a{r} {r} 0 1 0 {d} 0a{r} {r} 0 1 0 -{d} 0",
+    "s": "m-{r} -{r}h{d}v{d}h-{d}z",
+    "^": "m0 -{r}l{r} {d}h-{d}z",
+    "v": "m0 {r}l{r} -{d}h-{d}z",
+    "D": "m0 -{r}l{r} {r}l-{r} {r}l-{r} -{r}z",
+}
+
+
+class Drawing:
+    """A picture in pixels, with y running down.
+
+    Extra keywords of any shape are SVG attributes, with `_` for `-`: `stroke_width=2`, `opacity=0.5`.
+    """
+
+    def __init__(self, height: float, width: float = WIDTH) -> None:
+        self.width, self.height = width, height
+        self._elements: list[str] = []
+
+    def rect(self, x: float, y: float, width: float, height: float, fill: str = "none", **style: Any) -> None:
+        self._add("rect", x=x, y=y, width=max(width, 0), height=max(height, 0), fill=fill, **style)
+
+    def path(self, outline: str, stroke: str = INK, fill: str = "none", **style: Any) -> None:
+        self._add("path", d=outline, stroke=stroke, fill=fill, **style)
+
+    def line(self, xs: ArrayLike, ys: ArrayLike, stroke: str = INK, **style: Any) -> None:
+        """A line through the points."""
+        self.path("M" + "L".join(_points(xs, ys)), stroke, **style)
+
+    def link(
+        self, xs: ArrayLike, ys: ArrayLike, is_must: bool, stroke_width: float = 2, **style: Any
+    ) -> None:
+        """A line in the look of a must-link (solid) or a cannot-link (dashed)."""
+        dashes = "none" if is_must else DASHED
+        self.line(xs, ys, link_colour(is_must), stroke_width=stroke_width, stroke_dasharray=dashes, **style)
+
+    def cells(
+        self, xs: ArrayLike, ys: ArrayLike, width: float, height: float, fill: str, **style: Any
+    ) -> None:
+        """Many rectangles of one size, by their top left corners, as one element."""
+        self._repeat(xs, ys, f"h{width:.1f}v{height:.1f}h{-width:.1f}z", fill, **style)
+
+    def marks(
+        self, xs: ArrayLike, ys: ArrayLike, fill: str, marker: str = "o", size: float = 3, **style: Any
+    ) -> None:
+        """Many markers of radius `size`, as one element."""
+        self._repeat(xs, ys, _MARKERS[marker].format(r=size, d=2 * size), fill, **style)
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: object,
+        size: float = 12,
+        anchor: str = "start",
+        fill: str = INK,
+        bold: bool = False,
+        rotate: float = 0,
+    ) -> None:
+        """Text whose middle is at height y. `anchor` is "start", "middle" or "end"."""
+        style = {"font_weight": "bold"} if bold else {}
+        if rotate:
+            style["transform"] = f"rotate({rotate} {x:.1f} {y:.1f})"
+        printable = "".join(letter if letter.isprintable() else " " for letter in str(text))
+        self._add(
+            "text",
+            escape(printable),
+            x=x,
+            y=y + 0.35 * size,
+            font_size=size,
+            text_anchor=anchor,
+            fill=fill,
+            **style,
+        )
+
+    def image(self, x: float, y: float, width: float, height: float, values: NDArray, **colours: Any) -> None:
+        """A heat map of a matrix. `colours` are matplotlib's `cmap`, `vmin` and `vmax`."""
+        png = BytesIO()
+        imsave(png, values, format="png", **colours)
+        source = "data:image/png;base64," + b64encode(png.getvalue()).decode()
+        look = {"preserveAspectRatio": "none", "style": "image-rendering:pixelated"}
+        self._add("image", x=x, y=y, width=width, height=height, href=source, **look)
+
+    def paste(self, other: "Drawing", x: float = 0, y: float = 0) -> None:
+        """Copy another drawing in: what no step changes can be drawn once."""
+        self._add("g", "".join(other._elements), transform=f"translate({x} {y})")
+
+    def svg(self) -> str:
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {self.width:g} {self.height:g}" '
+            f'width="{self.width:g}" height="{self.height:g}" style="max-width:100%;height:auto" '
+            f'font-family="DejaVu Sans,Verdana,sans-serif"><rect width="100%" height="100%" fill="{PAPER}"/>'
+            f"{''.join(self._elements)}</svg>"
+        )
+
+    def png(self) -> bytes:
+        fonts = files("matplotlib") / "mpl-data" / "fonts" / "ttf"
+        font_files = [str(fonts / name) for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf")]
+        return bytes(svg_to_bytes(self.svg(), skip_system_fonts=True, font_files=font_files))
+
+    def _repr_png_(self) -> bytes:
+        return self.png()
+
+    def __repr__(self) -> str:
+        return "<Drawing>"
+
+    def _repeat(self, xs: ArrayLike, ys: ArrayLike, outline: str, fill: str, **style: Any) -> None:
+        if points := _points(xs, ys):
+            self._add("path", d="".join(f"M{point}{outline}" for point in points), fill=fill, **style)
+
+    def _add(self, tag: str, content: str = "", **attributes: Any) -> None:
+        written = " ".join(
+            f'{name.replace("_", "-")}="{escape(value) if isinstance(value, str) else f"{value:.5g}"}"'
+            for name, value in attributes.items()
+        )
+        self._elements.append(f"<{tag} {written}>{content}</{tag}>")
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A rectangle of a drawing with data coordinates. `x` and `y` turn data into pixels."""
+
+    drawing: Drawing
+    left: float
+    top: float
+    width: float
+    height: float
+    x_limits: tuple[float, float] = (0, 1)
+    y_limits: tuple[float, float] = (0, 1)
+
+    def x(self, values: ArrayLike) -> Any:
+        return self.left + self.width * _share(values, *self.x_limits)
+
+    def y(self, values: ArrayLike) -> Any:
+        return self.top + self.height * (1 - _share(values, *self.y_limits))
+
+    def title(self, text: str) -> None:
+        self.drawing.text(self.left, self.top - 12, text, bold=True)
+
+    def x_axis(self, label: str, integer: bool = False) -> None:
+        """Needs 40 pixels below the panel."""
+        bottom = self.top + self.height
+        self.drawing.line([self.left, self.left + self.width], [bottom, bottom], MUTED)
+        for tick in _ticks(self.x_limits, self.width / 60, integer):
+            self.drawing.line([self.x(tick)] * 2, [bottom, bottom + 4], MUTED)
+            self.drawing.text(self.x(tick), bottom + 13, f"{tick:g}", 10, "middle", MUTED)
+        self.drawing.text(self.left + self.width / 2, bottom + 30, label, 11, "middle")
+
+    def y_axis(self, label: str, integer: bool = False) -> None:
+        """Needs 55 pixels left of the panel."""
+        self.drawing.line([self.left, self.left], [self.top, self.top + self.height], MUTED)
+        for tick in _ticks(self.y_limits, self.height / 45, integer):
+            self.drawing.line([self.left - 4, self.left], [self.y(tick)] * 2, MUTED)
+            self.drawing.text(self.left - 7, self.y(tick), f"{tick:g}", 10, "end", MUTED)
+        self.drawing.text(self.left - 44, self.top + self.height / 2, label, 11, "middle", rotate=-90)
+
+    def clusters(self, points: NDArray, labels: NDArray, size: float = 3, **style: Any) -> None:
+        """Points of shape (n, 2) in the colour and marker of their cluster; grey where the label is -1."""
+        for cluster in np.unique(labels):
+            colour, marker = cluster_look(cluster) if cluster >= 0 else ("#C4C9CF", "o")
+            xs, ys = points[labels == cluster].T
+            self.drawing.marks(self.x(xs), self.y(ys), colour, marker, size, **style)
+
+
+def limits(values: ArrayLike, margin: float = 0.06) -> tuple[float, float]:
+    """Axis limits that hold the values with a margin."""
+    low, high = float(np.min(values)), float(np.max(values))
+    pad = margin * (high - low) or 0.5
+    return low - pad, high + pad
+
+
+def shorten(text: object, most: int) -> str:
+    """A name cut to `most` letters."""
+    text = str(text)
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def _points(xs: ArrayLike, ys: ArrayLike) -> list[str]:
+    columns = np.broadcast_arrays(np.ravel(xs), np.ravel(ys))
+    return [f"{x:.1f} {y:.1f}" for x, y in zip(*(column.tolist() for column in columns))]
+
+
+def _share(values: ArrayLike, low: float, high: float) -> Any:
+    return (np.asarray(values, dtype=float) - low) / (high - low or 1)
+
+
+def _ticks(ends: tuple[float, float], most: float, integer: bool) -> list[float]:
+    low, high = sorted(ends)
+    ticks = MaxNLocator(max(int(most), 2), integer=integer, steps=[1, 2, 5, 10]).tick_values(low, high)
+    return [tick + 0.0 for tick in np.round(ticks, 12) if low <= tick <= high]

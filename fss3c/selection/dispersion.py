@@ -1,0 +1,124 @@
+"""Step 1 of FS-S3C: rank the columns by how spread out they are."""
+
+from collections.abc import Callable
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.utils import check_scalar
+
+from fss3c.selection.base import Selector
+from fss3c.validation import check_table, varies
+
+
+def log_amgm(X: NDArray) -> NDArray:
+    """The log of arithmetic mean / geometric mean of exp(X), which zeros and negative values do not break."""
+    below_top = X - X.max(axis=0)
+    log_geometric_mean = below_top.mean(axis=0)
+    return np.log(np.exp(below_top, out=below_top).mean(axis=0)) - log_geometric_mean
+
+
+def mad(X: NDArray) -> NDArray:
+    """Mean absolute difference from the mean."""
+    return abs(X - X.mean(axis=0)).mean(axis=0)
+
+
+def mean_median(X: NDArray) -> NDArray:
+    """Distance between the mean and the median."""
+    return abs(X.mean(axis=0) - np.median(X, axis=0))
+
+
+MEASURES: dict[str, Callable[[NDArray], NDArray]] = {"amgm": log_amgm, "mad": mad, "mean_median": mean_median}
+
+
+class DispersionSelector(Selector):
+    """Keep the most spread-out columns (Saraswathy, Kasthuri and Revathi, 2013). Needs no labels.
+
+    Parameters
+    ----------
+    measure : {"amgm", "mad", "mean_median"}
+        "amgm" is the paper's arithmetic mean / geometric mean, which we apply to exp(x).
+    scale : bool
+        Scale each column to run from 0 to 1 first, so that units do not matter (our choice).
+    n_features : int or None
+        How many columns to keep; None keeps half. A constant column is never kept.
+    max_similarity : float or None
+        Going down the ranking, skip a column whose absolute cosine with the last one kept is above this.
+
+    Attributes
+    ----------
+    scores_ : ndarray of shape (n_columns,)
+        The dispersion of each column. For "amgm" it is the ratio, not its log.
+    ranking_ : ndarray
+        Positions of the columns that can be kept, best first.
+
+    Examples
+    --------
+    >>> X = [[0, 0, 7], [0, 5, 7], [9, 5, 7], [9, 10, 7]]
+    >>> DispersionSelector(n_features=1).fit(X).get_support().tolist()
+    [True, False, False]
+    """
+
+    def __init__(
+        self,
+        measure: str = "amgm",
+        scale: bool = True,
+        n_features: int | None = None,
+        max_similarity: float | None = None,
+    ) -> None:
+        self.measure = measure
+        self.scale = scale
+        self.n_features = n_features
+        self.max_similarity = max_similarity
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Score and rank the columns of X. `y` is ignored."""
+        if self.measure not in MEASURES:
+            raise ValueError(f"measure={self.measure!r} is not one of {', '.join(map(repr, MEASURES))}.")
+        X = check_table(self, X)
+        self._check_n_features()
+        varying = varies(X)
+        if self.scale:
+            X = X - X.min(axis=0)
+            X /= np.where(varying, X.max(axis=0), np.inf)
+        dispersion = MEASURES[self.measure](X)
+        with np.errstate(over="ignore"):  # an unscaled ratio can pass the largest float; its log still ranks
+            self.scores_ = np.exp(dispersion) if self.measure == "amgm" else dispersion
+        # Rounding keeps a change of units from breaking a tie.
+        order = np.argsort(-(dispersion.round(12) if self.scale else dispersion), kind="stable")
+        self.ranking_ = order[varying[order]]
+        self.too_similar_: dict[int, tuple[int, float]] = {}
+        if self.max_similarity is not None:
+            check_scalar(self.max_similarity, "max_similarity", Real, min_val=0, max_val=1)
+            self.too_similar_ = _too_similar(X, self.ranking_, self.max_similarity)
+            self.ranking_ = self.ranking_[~np.isin(self.ranking_, list(self.too_similar_))]
+        return self
+
+    def best_columns(self, n_features: int | None) -> NDArray[np.intp]:
+        return self.ranking_[: n_features or (len(self.ranking_) + 1) // 2]
+
+    def _reason(self, column: int, kept: bool) -> str:
+        if column in self.too_similar_:
+            other, cosine = self.too_similar_[column]
+            return (
+                f"redundant with {self.column_names_[other]}: |cosine| {cosine:.2f} > {self.max_similarity}"
+            )
+        rank = np.flatnonzero(self.ranking_ == column)
+        if not len(rank):
+            return "constant"
+        return f"dispersion {self.scores_[column]:.4g} ranks {rank[0] + 1} of {len(self.ranking_)}"
+
+
+def _too_similar(X: NDArray, ranking: NDArray, max_similarity: float) -> dict[int, tuple[int, float]]:
+    """For each skipped column, the kept column that it resembles and their absolute cosine."""
+    length = np.linalg.norm(X, axis=0)
+    skipped = {}
+    last_kept = ranking[0] if len(ranking) else 0
+    for column in ranking[1:]:
+        cosine = round(abs(X[:, column] @ X[:, last_kept]) / (length[column] * length[last_kept]), 12)
+        if cosine > max_similarity:
+            skipped[int(column)] = (int(last_kept), float(cosine))
+        else:
+            last_kept = column
+    return skipped

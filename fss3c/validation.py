@@ -1,0 +1,127 @@
+"""Checking and scaling what users pass to estimators."""
+
+from collections.abc import Iterable
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.base import BaseEstimator
+from sklearn.utils import check_array, check_scalar
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+Seed = int | np.random.RandomState | np.random.Generator | None
+
+
+def as_generator(random_state: Seed) -> np.random.Generator:
+    """A NumPy generator from anything that scikit-learn takes as `random_state`, or from a generator."""
+    if isinstance(random_state, np.random.RandomState):
+        return np.random.default_rng(random_state.randint(2**31 - 1))
+    return np.random.default_rng(random_state)
+
+
+def check_table(estimator: BaseEstimator, X: Any, *, reset: bool = True, accept_sparse: bool = False) -> Any:
+    """X as finite float64 numbers, which may share memory with X. Sparse input becomes CSR.
+
+    With `reset`, as in `fit`, the estimator records the columns, and their names as `column_names_`.
+    Without, as in `predict`, X must have those columns.
+    """
+    if not reset:
+        check_is_fitted(estimator)
+        if isinstance(X, pd.DataFrame):  # first, so that a wrong column is reported before its contents
+            validate_data(estimator, X, reset=False, skip_check_array=True)
+    values = as_numbers(X, accept_sparse)
+    if reset or not isinstance(X, pd.DataFrame):
+        validate_data(
+            estimator, X if isinstance(X, pd.DataFrame) else values, reset=reset, skip_check_array=True
+        )
+    if reset:
+        estimator.column_names_ = column_names(X, values.shape[1])
+    return values
+
+
+def as_numbers(X: Any, accept_sparse: bool = False) -> Any:
+    """X as finite float64 numbers, or a ValueError that names the columns at fault."""
+    if isinstance(X, pd.DataFrame):
+        X = _numeric_frame(X)
+    try:
+        values = check_array(X, "csr" if accept_sparse else False, dtype=np.float64, ensure_all_finite=False)
+    except ValueError as error:
+        if "could not convert string" in str(error) and np.ndim(X) == 2:
+            _numeric_frame(pd.DataFrame(X).rename(columns="x{}".format))
+        raise
+    if sparse.issparse(values):
+        broken = np.unique(values.indices[~np.isfinite(values.data)])
+    else:
+        broken = np.flatnonzero(~np.isfinite(values).all(axis=0))
+    if len(broken):
+        raise ValueError(
+            f"X has NaN or infinity in {name_some(column_names(X, values.shape[1])[broken])}. "
+            "Fill the gaps first, for example with fss3c.TableEncoder."
+        )
+    return values
+
+
+def column_names(X: Any, n_columns: int) -> NDArray:
+    """A DataFrame's column names as text; x0, x1, ... for an array."""
+    names = map(str, X.columns) if isinstance(X, pd.DataFrame) else map("x{}".format, range(n_columns))
+    return np.array(list(names), dtype=object)
+
+
+def row_names(X: Any) -> pd.Index | None:
+    """A DataFrame's row names, unless they are numbers, which could be mistaken for positions."""
+    return X.index if isinstance(X, pd.DataFrame) and X.index.inferred_type == "string" else None
+
+
+def name_some(names: Iterable[Any], most: int = 8) -> str:
+    """A list of names that stays short: "V1, V2 and 30 more"."""
+    names = list(map(str, names))
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+
+
+def check_n_clusters(X: NDArray, n_clusters: int) -> None:
+    """Raise unless `n_clusters` is a whole number from 1 to the number of distinct rows of X."""
+    check_scalar(n_clusters, "n_clusters", Integral, min_val=1)
+    distinct = set()
+    for row in X:
+        distinct.add((row + 0.0).tobytes())  # adding 0.0 makes -0.0 and 0.0 the same bytes
+        if len(distinct) >= n_clusters:
+            return
+    raise ValueError(
+        f"n_clusters={n_clusters} is more than the {len(distinct)} distinct rows of X (n_samples={len(X)})."
+    )
+
+
+def varies(X: NDArray) -> NDArray[np.bool_]:
+    """For each column, whether it varies by more than rounding error."""
+    low, high = X.min(axis=0), X.max(axis=0)
+    return high - low > 8 * np.finfo(float).eps * np.maximum(abs(low), abs(high))
+
+
+def standardise(X: NDArray) -> NDArray:
+    """Each column in standard deviations from its mean. A constant column becomes 0."""
+    centred = X - X.mean(axis=0)
+    spread = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(X))
+    centred /= np.where(varies(X) & (spread > 0), spread, np.inf)
+    return centred
+
+
+def _numeric_frame(table: pd.DataFrame) -> pd.DataFrame:
+    if table.empty:
+        raise ValueError(f"X is empty: it has {table.shape[0]} rows and {table.shape[1]} columns.")
+    others = [position for position, dtype in enumerate(table.dtypes) if dtype.kind not in "biufc"]
+    table, not_numbers = table.copy(deep=False), []
+    for position in others:
+        column = table.iloc[:, position]
+        numbers = pd.to_numeric(column.astype(object), errors="coerce")
+        if (numbers.isna() & column.notna()).any():
+            not_numbers.append(table.columns[position])
+        table.isetitem(position, numbers)
+    if not_numbers:
+        raise ValueError(
+            f"X has text or dates in {name_some(not_numbers)}. "
+            "Drop those columns, or turn them into numbers with fss3c.TableEncoder."
+        )
+    return table

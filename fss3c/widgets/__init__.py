@@ -1,0 +1,5 @@
+"""Steppers and explorers: a recorded trace in, a widget out."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,16 @@
+from .assignment import assignment_stepper as assignment_stepper
+from .cefs import cefs_stepper as cefs_stepper
+from .closure import closure_stepper as closure_stepper
+from .dimensions import dimension_stepper as dimension_stepper
+from .dispersion import dispersion_explorer as dispersion_explorer
+from .ensemble import ensemble_stepper as ensemble_stepper
+from .fcbf import fcbf_stepper as fcbf_stepper
+from .fsfc import fsfc_explorer as fsfc_explorer
+from .kmeans import kmeans_stepper as kmeans_stepper
+from .labeller import Labeller as Labeller
+from .neighbourhoods import neighbourhood_explorer as neighbourhood_explorer
+from .noise import noise_explorer as noise_explorer
+from .stepper import Stepper as Stepper
+from .tcfs import tcfs_stepper as tcfs_stepper
+from .unions import union_stepper as union_stepper
+from .workbench import Workbench as Workbench
