@@ -14,8 +14,8 @@ from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 from sklearn.utils import check_scalar
 
-from fss3c.sampling import draw_pairs
 from fss3c.kmeans import kmeans_labels
+from fss3c.sampling import draw_pairs
 from fss3c.validation import Seed, as_numbers, check_n_clusters, standardise
 
 MUST_LINK, CANNOT_LINK = "must-link", "cannot-link"
