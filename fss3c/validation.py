@@ -84,14 +84,18 @@ def name_some(names: Iterable[Any], most: int = 8) -> str:
 def check_n_clusters(X: NDArray, n_clusters: int) -> None:
     """Raise unless `n_clusters` is a whole number from 1 to the number of distinct rows of X."""
     check_scalar(n_clusters, "n_clusters", Integral, min_val=1)
-    distinct = set()
-    for row in X:
-        distinct.add((row + 0.0).tobytes())  # adding 0.0 makes -0.0 and 0.0 the same bytes
-        if len(distinct) >= n_clusters:
-            return
-    raise ValueError(
-        f"n_clusters={n_clusters} is more than the {len(distinct)} distinct rows of X (n_samples={len(X)})."
-    )
+    if (distinct := count_distinct_rows(X, enough=n_clusters)) < n_clusters:
+        raise ValueError(
+            f"n_clusters={n_clusters} is more than the {distinct} distinct rows of X (n_samples={len(X)})."
+        )
+
+
+def count_distinct_rows(X: NDArray, enough: int, columns: NDArray | slice = slice(None)) -> int:
+    """How many distinct rows X has in the given columns, counting no further than `enough`."""
+    for n_rows in (2 * enough, 200 * enough):  # the first rows nearly always settle it
+        if len({row.tobytes() for row in X[:n_rows, columns] + 0.0}) >= enough:  # -0.0 + 0.0 is 0.0
+            return enough
+    return min(enough, len(pd.DataFrame(X[:, columns]).drop_duplicates()))
 
 
 def varies(X: NDArray) -> NDArray[np.bool_]:

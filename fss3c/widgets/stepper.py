@@ -1,6 +1,5 @@
 """The one frame round every stepper and explorer."""
 
-from base64 import b64encode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from html import escape
@@ -8,6 +7,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from fss3c.widgets.controls import alert, button, row, saved_view
 from fss3c.widgets.story import Frame, Story
 
 
@@ -38,23 +38,23 @@ class Stepper(widgets.VBox):
         self._guessed_right: dict[int, bool] = {}
 
         self.back, self.next = (
-            _button("◀ Back", lambda: self._move(-1)),
-            _button("Next ▶", lambda: self._move(1)),
+            button("◀ Back", lambda: self._move(-1)),
+            button("Next ▶", lambda: self._move(1)),
         )
         self.slider = widgets.IntSlider(readout=False, tooltip="Step", layout={"width": "240px"})
         self.play = widgets.Play(interval=1800, show_repeat=False)
         self.guess_first = widgets.Checkbox(
             bool(guessing), description="Guess first", indent=False, layout={"width": "auto"}
         )
-        self.choices, self.screen = _row([]), widgets.HTML()
+        self.choices, self.screen = row([]), widgets.HTML()
         navigation = [self.back, self.next, self.play, self.slider]
-        self._navigation = _row(navigation + ([] if guessing is None else [self.guess_first]))
+        self._navigation = row(navigation + ([] if guessing is None else [self.guess_first]))
         for knob in self.knobs.values():
             knob.style.description_width = "initial"
             knob.observe(self._retell, "value")
         heading = widgets.HTML(f"<b>{escape(title)}</b>")
         super().__init__(
-            [heading, _row(list(self.knobs.values())), self._navigation, self.choices, self.screen]
+            [heading, row(list(self.knobs.values())), self._navigation, self.choices, self.screen]
         )
         self.add_class("fss3c-stepper")
 
@@ -99,7 +99,7 @@ class Stepper(widgets.VBox):
             else:
                 self._paint(Frame(question.picture(), question.prompt))
                 self.choices.children = [
-                    _button(option, self._judge, frame, option, option in question.answers)
+                    button(option, self._judge, frame, option, option in question.answers)
                     for option in question.options
                 ]
 
@@ -113,8 +113,8 @@ class Stepper(widgets.VBox):
         self.caption, self.error = frame.caption, ""
         self.screen.value = frame.html(self._counter(self.step))
         stale, self.choices.children = self.choices.children, []
-        for button in stale:
-            button.close()
+        for choice in stale:
+            choice.close()
 
     def _counter(self, step: int) -> str:
         return f"Step {step + 1} of {self.story.n_steps}." if self.story.n_steps > 1 else ""
@@ -126,27 +126,14 @@ class Stepper(widgets.VBox):
             yield
         except Exception as error:
             self.error = f"{type(error).__name__}: {error}"
-            self.screen.value = (
-                f'<p role="alert"><b>This step could not be shown.</b> {escape(self.error)}</p>'
-            )
+            self.screen.value = alert(f"This step could not be shown. {self.error}")
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
         step = self.story.telling % self.story.n_steps
         frame = self.story.frame(step)
         heading = f"{self.title}. {self._counter(step)}".strip()
         still = frame.still(f"{heading} Run the cell to use the controls.")
-        saved = {"image/png": b64encode(still.png()).decode(), "text/plain": f"{heading} {frame.caption}"}
-        return super()._repr_mimebundle_(**kwargs) | saved
+        return super()._repr_mimebundle_(**kwargs) | saved_view(still.png(), f"{heading} {frame.caption}")
 
     def __repr__(self) -> str:
         return f"Stepper({self.title!r})"
-
-
-def _button(text: str, action: Callable[..., None], *arguments: Any) -> widgets.Button:
-    button = widgets.Button(description=text, layout={"width": "auto", "min_width": "80px"})
-    button.on_click(lambda _: action(*arguments))
-    return button
-
-
-def _row(children: list[Any]) -> widgets.HBox:
-    return widgets.HBox(children, layout={"flex_flow": "row wrap", "align_items": "center"})

@@ -1,0 +1,58 @@
+"""How many columns? Fold the constraints, and see which count satisfies most of those held out."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fss3c.constraints import Constraints
+from fss3c.s3c.scaling import ScaledTable
+from fss3c.s3c.subspaces import find_subspaces
+from fss3c.validation import Seed, as_generator
+
+N_FOLDS = 5
+MIN_PAIRS = 10  # fewer say too little
+
+
+def candidate_counts(n_columns: int) -> list[int]:
+    """Up to eight counts, evenly spread on a log scale, ending with all columns."""
+    return np.unique(np.geomspace(min(n_columns**0.5, 10), n_columns, 8).round()).astype(int).tolist()
+
+
+def folds(constraints: Constraints, random_state: Seed) -> list[NDArray[np.bool_]]:
+    """Masks of the held-out constraints. Each fold gets its share of either kind."""
+    order = np.lexsort((as_generator(random_state).random(len(constraints)), constraints.is_must))
+    fold = np.argsort(order) % N_FOLDS
+    return [fold == number for number in range(min(N_FOLDS, len(constraints)))]
+
+
+def balanced_share(satisfied: NDArray, is_must: NDArray) -> float:
+    """The share of constraints satisfied, with must-links and cannot-links weighed equally."""
+    return float(np.mean([satisfied[kind].mean() for kind in (is_must, ~is_must) if kind.any()]))
+
+
+def held_out_score(
+    table: ScaledTable,
+    constraints: Constraints,
+    consistent: NDArray,
+    held_out: list[NDArray],
+    n_clusters: int,
+    rule: str,
+) -> float:
+    """The balanced share of constraints satisfied by clusterings that had not seen them."""
+    satisfied = np.zeros(len(constraints), dtype=bool)
+    for unseen in held_out:
+        trace = find_subspaces(table, constraints.subset(~unseen), consistent[~unseen], n_clusters, rule)
+        satisfied[unseen] = constraints.satisfied(trace.subspaces[trace.best].labels)[unseen]
+    return balanced_share(satisfied, constraints.is_must)
+
+
+def sample_rows(
+    constraints: Constraints, n_rows: int, n_clusters: int, random_state: Seed
+) -> tuple[NDArray, Constraints]:
+    """The constrained rows with a sample of the others, and the constraints renumbered to match.
+
+    A score needs only the constrained rows' clusters. The others matter just when k-means supplies a centre.
+    """
+    others = as_generator(random_state).choice(n_rows, min(n_rows, 100 + 20 * n_clusters), replace=False)
+    rows = np.union1d(constraints.pairs, others)
+    pairs = np.searchsorted(rows, constraints.pairs)
+    return rows, Constraints(pairs[constraints.is_must], pairs[~constraints.is_must])

@@ -1,0 +1,183 @@
+"""S3C as a scikit-learn estimator."""
+
+from copy import copy
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.utils import check_scalar, get_tags
+
+from fss3c.constraints import Constraints, check_constraints
+from fss3c.kmeans import kmeans_labels
+from fss3c.s3c.centers import nearest
+from fss3c.s3c.consistency import Consistency, find_consistency
+from fss3c.s3c.scaling import scale_table, take_columns
+from fss3c.s3c.subspaces import find_subspaces
+from fss3c.s3c.unions import MAX_CONSTRAINTS, SUPPORT_RULES
+from fss3c.sampling import draw_pairs
+from fss3c.summary import SummaryMixin
+from fss3c.validation import Seed, check_n_clusters, check_table, name_some, row_names, standardise, varies
+
+N_DRAWN_PAIRS = 45  # the most that the paper uses
+
+
+class S3C(SummaryMixin, ClusterMixin, BaseEstimator):
+    """Semi-supervised subspace clustering, as Saraswathy, Kasthuri and Revathi (2013) describe it.
+
+    Constraints that fit the same columns form a union. Each union gets its own columns, a subspace, and
+    its own clusters there.
+
+    Parameters
+    ----------
+    n_clusters : int
+        Clusters in each subspace.
+    n_neighbors : int or "auto"
+        The k of a row's k nearest neighbours in one column; "auto" is n_rows // n_clusters.
+    alpha : float from 0 to 1
+        The share of neighbours that two rows must have in common to count as close.
+    support : {"one_way", "mutual"}
+        "one_way" is the paper's rule. "mutual" is ours, for tables whose rows group in several ways.
+    random_state : int, generator or None
+        Matters only when `fit` has no constraints and draws 45 from k-means, as the paper does.
+
+    Attributes
+    ----------
+    labels_ : ndarray of shape (n_rows,)
+        The clusters of `subspaces_[best_subspace_]`, the subspace that satisfies the most constraints.
+    subspaces_ : list of Subspace
+        Each has `columns`, `labels`, `centers` and `constraints`.
+    constraints_ : Constraints
+    columns_ : ndarray
+        Positions of the columns that were examined: all that vary.
+    consistency_, unions_, agreements_
+        What each step recorded. Their matrices have one column for each of `columns_`.
+
+    Examples
+    --------
+    >>> X = [[0.0, 5], [0.1, 1], [0.2, 9], [5.0, 2], [5.1, 8], [5.2, 4]]
+    >>> pairs = Constraints(must_link=[(1, 2), (3, 4)], cannot_link=[(0, 5)])
+    >>> model = S3C(n_clusters=2).fit(X, constraints=pairs)
+    >>> model.labels_.tolist(), model.subspaces_[0].columns.tolist()
+    ([0, 0, 0, 1, 1, 1], [0])
+    """
+
+    column_names_: NDArray
+
+    def __init__(
+        self,
+        n_clusters: int = 2,
+        n_neighbors: int | str = "auto",
+        alpha: float = 0.5,
+        support: str = "one_way",
+        random_state: Seed = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.n_neighbors = n_neighbors
+        self.alpha = alpha
+        self.support = support
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any = None, *, constraints: Constraints | None = None) -> Self:
+        """Cluster the rows of X, guided by `constraints`. `y` is ignored."""
+        X, constraints = self._check_input(X, constraints)
+        return self._cluster(X, np.arange(X.shape[1]), np.ones(X.shape[1]), constraints)
+
+    def predict(self, X: Any) -> NDArray[np.intp]:
+        """The nearest centre in the best subspace. A constrained row's `labels_` entry can differ."""
+        Z = self.scaled(X)
+        subspace = self.subspaces_[self.best_subspace_]
+        kept = subspace.dimensions.kept
+        return nearest(Z[:, kept] * self.weights_[kept], subspace.centers)
+
+    def scaled(self, X: Any) -> NDArray:
+        """The `columns_` of X in the units of the gaps and centres."""
+        return self.scaling_(take_columns(self._check_table(X, reset=False), self.columns_))
+
+    def retraced(self, X: Any, **settings: Any) -> Self:
+        """A copy refitted with other `settings`, on the same table, columns and constraints."""
+        model, X = copy(self).set_params(**settings), self._check_table(X, reset=False)
+        model._check_settings(X.shape[0])
+        return model._cluster(
+            X, self.columns_, self.weights_, check_constraints(self.constraints_, X.shape[0])
+        )
+
+    def summary(self) -> pd.DataFrame:
+        """One line per subspace."""
+        lines = [
+            {
+                "constraints": len(subspace.constraints),
+                "columns": name_some(self.column_names_[subspace.columns], 6),
+                "cluster sizes": name_some(np.bincount(subspace.labels), 6),
+                "satisfies": f"{self.constraints_.satisfied(subspace.labels).sum()} of {len(self.constraints_)}",
+            }
+            for subspace in self.subspaces_
+        ]
+        return pd.DataFrame(lines).rename_axis(columns="subspace")
+
+    def _headline(self) -> str:
+        set_aside = len(self.unions_.set_aside)
+        return (
+            f"{len(self.labels_):,} rows in {self.n_clusters} clusters, from {len(self.constraints_):,} constraints "
+            f"and {len(self.columns_):,} of {self.n_features_in_:,} columns. "
+            f"labels_ comes from subspace {self.best_subspace_}."
+            + (f" Constraints set aside because they fit no column: {set_aside}." if set_aside else "")
+        )
+
+    def _check_table(self, X: Any, reset: bool) -> Any:
+        return check_table(self, X, reset=reset, accept_sparse=get_tags(self).input_tags.sparse)
+
+    def _check_input(self, X: Any, constraints: Constraints | None) -> tuple[Any, Constraints]:
+        self.row_names_ = row_names(X)
+        X = self._check_table(X, reset=True)
+        self._check_settings(X.shape[0])
+        constraints = check_constraints(constraints, X.shape[0])
+        if len(constraints) > MAX_CONSTRAINTS:
+            raise ValueError(
+                f"S3C compares every constraint with every other and takes at most {MAX_CONSTRAINTS:,}, "
+                f"but got {len(constraints):,}. Pass fewer, or use SubspaceEnsemble."
+            )
+        return X, constraints
+
+    def _check_settings(self, n_rows: int) -> None:
+        check_scalar(self.n_clusters, "n_clusters", Integral, min_val=1)
+        check_scalar(self.alpha, "alpha", Real)
+        if not 0 <= self.alpha <= 1:
+            raise ValueError(f"alpha={self.alpha} must be from 0 to 1.")
+        if self.n_neighbors != "auto":
+            check_scalar(self.n_neighbors, 'n_neighbors, unless "auto",', Integral, min_val=1, max_val=n_rows)
+        if self.support not in SUPPORT_RULES:
+            raise ValueError(f"support={self.support!r} is not one of {', '.join(map(repr, SUPPORT_RULES))}.")
+
+    def _cluster(self, X: Any, columns: NDArray, weights: NDArray, constraints: Constraints) -> Self:
+        values = take_columns(X, columns)
+        check_n_clusters(values, self.n_clusters)
+        if not (varying := varies(values)).any():
+            raise ValueError(
+                f"No column of X varies (n_samples={len(values)}): there is nothing to cluster by."
+            )
+        if not varying.all():
+            values = values[:, varying]
+        self.columns_, self.weights_ = columns[varying], weights[varying]
+        self.constraints_ = constraints or self._pairs_from_kmeans(standardise(values))
+        self.consistency_ = self._consistency(values, self.constraints_)
+        self.scaling_, table = scale_table(values, self.columns_, self.weights_)
+        del values  # a large table should not stand in memory three times
+        trace = find_subspaces(
+            table, self.constraints_, self.consistency_.consistent, self.n_clusters, self.support
+        )
+        self.unions_, self.agreements_ = trace.unions, trace.agreements
+        self.subspaces_, self.best_subspace_ = trace.subspaces, trace.best
+        self.labels_ = trace.subspaces[trace.best].labels
+        return self
+
+    def _consistency(self, values: NDArray, constraints: Constraints) -> Consistency:
+        k = len(values) // self.n_clusters if self.n_neighbors == "auto" else int(self.n_neighbors)
+        return find_consistency(values, constraints, k, self.alpha)
+
+    def _pairs_from_kmeans(self, Z: Any) -> Constraints:
+        labels = kmeans_labels(Z, self.n_clusters, self.random_state)
+        n_pairs = min(N_DRAWN_PAIRS, len(labels) * (len(labels) - 1) // 2)
+        return Constraints(*draw_pairs(labels, n_pairs, True, self.random_state))

@@ -1,0 +1,63 @@
+"""The units in which S3C measures distances."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from fss3c.s3c.dimensions import typical_distances
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """Standard deviations from the mean, passed through arcsinh (our choice).
+
+    That leaves ordinary values nearly alone and pulls in far ones, so that a few rows cannot set the centres.
+    """
+
+    mean: NDArray
+    spread: NDArray
+
+    def __call__(self, values: NDArray) -> NDArray:
+        Z = values - self.mean
+        Z /= self.spread
+        return np.arcsinh(Z, out=Z)
+
+
+@dataclass(frozen=True)
+class ScaledTable:
+    """The columns that S3C works on: their scaled values `Z`, positions in the user's table, and weights."""
+
+    Z: NDArray
+    columns: NDArray[np.intp]
+    weights: NDArray
+    typical_distance: NDArray
+
+    def weighted(self, which: NDArray) -> NDArray:
+        """Some columns, as the assignment step measures them."""
+        chosen = self.Z[:, which]
+        chosen *= self.weights[which]
+        return chosen
+
+    def part(self, rows: NDArray, which: NDArray) -> "ScaledTable":
+        Z = self.Z[np.ix_(rows, which)]
+        return ScaledTable(Z, self.columns[which], self.weights[which], self.typical_distance[which])
+
+
+def scale_table(values: NDArray, columns: NDArray, weights: NDArray) -> tuple[Scaling, ScaledTable]:
+    """Scale `values`, which are the given columns of the user's table. None may be constant."""
+    scaling = Scaling(values.mean(axis=0), values.std(axis=0))
+    Z = scaling(values)
+    return scaling, ScaledTable(Z, columns, weights, typical_distances(Z))
+
+
+def take_columns(X: Any, columns: NDArray) -> NDArray:
+    """Some columns of a dense or sparse table, dense and each in one piece of memory, which sorts faster."""
+    if sparse.issparse(X):
+        return X[:, columns].toarray(order="F")
+    values = np.empty((len(X), len(columns)), order="F")
+    for start in range(0, len(X), 2048):  # blocks that fit in the processor's cache turn over far faster
+        values[start : start + 2048] = X[start : start + 2048, columns]
+    return values

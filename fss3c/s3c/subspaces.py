@@ -1,0 +1,71 @@
+"""From the consistency matrix to clusters: unions, then the columns and clusters of each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fss3c.constraints import Constraints
+from fss3c.s3c.agreement import Agreement, join_agreeing
+from fss3c.s3c.assignment import Assignment, assign
+from fss3c.s3c.dimensions import Dimensions, choose_dimensions
+from fss3c.s3c.scaling import ScaledTable
+from fss3c.s3c.unions import Unions, find_unions
+
+
+@dataclass(frozen=True, repr=False)
+class Subspace:
+    """One union's columns and clusters.
+
+    `members` are the positions of its `constraints` among all the constraints, and `columns` are positions
+    in the table that the user passed. `dimensions` and `assignment` record how they came about.
+    """
+
+    members: NDArray[np.intp]
+    constraints: Constraints
+    columns: NDArray[np.intp]
+    dimensions: Dimensions
+    assignment: Assignment
+
+    @property
+    def labels(self) -> NDArray[np.intp]:
+        return self.assignment.labels
+
+    @property
+    def centers(self) -> NDArray:
+        """Shape (n_clusters, len(columns)), in scaled units."""
+        return self.assignment.centers
+
+    def __repr__(self) -> str:
+        return f"Subspace(columns={self.columns.tolist()}, constraints={self.constraints})"
+
+
+@dataclass(frozen=True)
+class Trace:
+    """All that was found. `subspaces[best]` satisfies the most constraints."""
+
+    unions: Unions
+    agreements: list[Agreement]
+    subspaces: list[Subspace]
+    best: int
+
+
+def find_subspaces(
+    table: ScaledTable, constraints: Constraints, consistent: NDArray, n_clusters: int, rule: str
+) -> Trace:
+    """Form the unions, and cluster the rows in the subspace of each."""
+
+    def subspace_of(members: NDArray) -> Subspace:
+        union = constraints.subset(members)
+        dimensions = choose_dimensions(
+            table.Z, union, consistent[members], table.typical_distance, n_clusters
+        )
+        assignment = assign(table.weighted(dimensions.kept), union, n_clusters)
+        return Subspace(members, union, table.columns[dimensions.kept], dimensions, assignment)
+
+    unions = find_unions(consistent, rule)
+    subspaces, agreements = [subspace_of(members) for members in unions.members], []
+    if rule == "mutual":
+        subspaces, agreements = join_agreeing(subspaces, subspace_of, n_clusters)
+    best = np.argmax([constraints.satisfied(subspace.labels).sum() for subspace in subspaces])
+    return Trace(unions, agreements, subspaces, int(best))

@@ -1,0 +1,58 @@
+"""Which constraints speak of the same subspace?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+SUPPORT_RULES = ("one_way", "mutual")
+MAX_CONSTRAINTS = 10_000  # every constraint is compared with every other
+
+
+@dataclass(frozen=True)
+class Unions:
+    """`joins[i, j]` says that constraint i joined j. `members` lists each union's constraints."""
+
+    rule: str
+    joins: NDArray[np.bool_]
+    members: list[NDArray[np.intp]]
+    set_aside: NDArray[np.intp]
+
+
+def find_unions(consistent: NDArray, rule: str = "one_way") -> Unions:
+    """Each constraint joins its best supporter, and a union is all that is then connected.
+
+    Of equal supporters it joins the one that it supports best in return, and all of them if that ties too.
+    A constraint that fits no column is set aside; if all are, they form one union.
+    """
+    fits = consistent.astype(np.float32)
+    joins = np.zeros((len(fits), len(fits)), dtype=bool)
+    for start in range(0, len(fits), 500):  # in blocks, to spare memory
+        block = np.arange(start, min(start + 500, len(fits)))
+        support, in_return = supports(fits, block, rule)
+        best = (support == support.max(axis=1, keepdims=True)) & (support > 0)
+        joins[block] = best & (in_return == (best * in_return).max(axis=1, keepdims=True))
+    fits_some = consistent.any(axis=1)
+    members = [union for union in connected(joins) if fits_some[union[0]]]
+    return Unions(rule, joins, members or [np.arange(len(fits))], np.flatnonzero(~fits_some))
+
+
+def supports(consistent: NDArray, which: NDArray, rule: str) -> tuple[NDArray, NDArray]:
+    """Sup(i, j) = |D_i ∩ D_j| / |D_i| and Sup(j, i), for each i in `which` and every other j.
+
+    D_i is the set of columns that constraint i fits. Under the rule "mutual" the first is the smaller of the two.
+    """
+    fits = consistent.astype(np.float32, copy=False)
+    shared = fits[which] @ fits.T
+    shared[np.arange(len(which)), which] = 0
+    n_fitted = np.maximum(fits.sum(axis=1, dtype=float), 1)
+    support, in_return = shared / n_fitted[which, None], shared / n_fitted
+    return (np.minimum(support, in_return) if rule == "mutual" else support), in_return
+
+
+def connected(joins: NDArray) -> list[NDArray[np.intp]]:
+    """The constraints that joins tie together, in order of their first member."""
+    n_unions, union = connected_components(csr_array(joins), directed=False)
+    return [np.flatnonzero(union == number) for number in range(n_unions)]
