@@ -1,0 +1,79 @@
+"""Rows as points, in the colours of their clusters."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike, NDArray
+from sklearn.decomposition import PCA
+
+from fss3c.constraints import Constraints
+from fss3c.plots.palette import DROPPED, cluster_look, link_colour
+from fss3c.plots.style import axes_or_new, literal
+from fss3c.validation import as_numbers, column_names, row_names, standardise
+
+MAX_NAMED_ROWS = 20
+
+
+def flatten(Z: NDArray, names: ArrayLike) -> tuple[NDArray, list[str]]:
+    """Two coordinates for each row, and their names: the columns themselves, or the two main directions."""
+    if Z.shape[1] == 1:
+        return np.column_stack([Z, np.arange(len(Z))]), [np.asarray(names)[0], "row"]
+    if Z.shape[1] == 2:
+        return Z, list(np.asarray(names))
+    return PCA(2, random_state=0).fit_transform(Z), [
+        "first principal component",
+        "second principal component",
+    ]
+
+
+def plot_clusters(
+    X: Any,
+    labels: ArrayLike | None = None,
+    constraints: Constraints | None = None,
+    title: str = "",
+    ax: Axes | None = None,
+) -> Axes:
+    """Scatter the rows: on their columns if there are two, else on the first two principal components."""
+    ax, values = axes_or_new(ax, figsize=(5.5, 4)), as_numbers(X)
+    points, axis_names = flatten(
+        values if values.shape[1] <= 2 else standardise(values), column_names(X, values.shape[1])
+    )
+    look: dict[str, Any] = {"s": float(np.clip(4000 / len(points), 4, 45)), "linewidths": 0, "alpha": 0.85}
+    if labels is None:
+        ax.scatter(*points.T, color=DROPPED, **look)
+    else:
+        codes, clusters = pd.factorize(np.asarray(labels), sort=True)
+        for code, cluster in enumerate(clusters):
+            colour, marker = cluster_look(code)
+            name = f"cluster {cluster}" if isinstance(cluster, np.integer) else literal(cluster)
+            ax.scatter(*points[codes == code].T, color=colour, marker=marker, label=name, **look)
+    first_of_kind = set()
+    for a, b, kind in constraints or ():
+        is_must = kind == "must-link"
+        label = None if kind in first_of_kind else kind
+        ax.plot(
+            *points[[a, b]].T,
+            "-" if is_must else "--",
+            color=link_colour(is_must),
+            linewidth=1.2,
+            label=label,
+        )
+        first_of_kind.add(kind)
+    names = row_names(X)
+    if names is not None and len(names) <= MAX_NAMED_ROWS:
+        for name, point in zip(names, points):
+            ax.annotate(literal(name), point, xytext=(5, 3), textcoords="offset points", fontsize=8)
+        ax.margins(0.15)
+    ax.set(xlabel=literal(axis_names[0]), ylabel=literal(axis_names[1]), title=literal(title))
+    if 0 < len(ax.get_legend_handles_labels()[1]) <= 12:
+        ax.legend(
+            loc="upper center",
+            bbox_to_anchor=(0.5, -0.18),
+            ncols=4,
+            fontsize=8,
+            columnspacing=1,
+            handletextpad=0.4,
+        )
+    return ax

@@ -1,0 +1,57 @@
+"""Scores with their spread over draws."""
+
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+
+from fss3c.plots.palette import CLUSTER_COLOURS, CLUSTER_MARKERS, DROPPED, INK
+from fss3c.plots.style import axes_or_new
+
+
+def plot_spread(results: pd.DataFrame, score: str, by: str, title: str = "", ax: Axes | None = None) -> Axes:
+    """One line per value of `by`: a grey dot for each draw and a black diamond for their mean."""
+    ax = axes_or_new(ax, figsize=(7, 1 + 0.4 * results[by].nunique()))
+    sns.stripplot(results, x=score, y=by, orient="h", color=DROPPED, jitter=False, alpha=0.6, ax=ax)
+    sns.pointplot(
+        results,
+        x=score,
+        y=by,
+        orient="h",
+        color=INK,
+        errorbar=None,
+        linestyle="none",
+        markers="D",
+        markersize=4,
+        zorder=5,
+        ax=ax,
+    )
+    ax.set(xlabel=f"{score_name(score)} (dots: draws, diamond: mean)", ylabel="", title=title)
+    ax.grid(axis="x")
+    return ax
+
+
+def plot_trend(
+    results: pd.DataFrame,
+    score: str,
+    along: str,
+    by: str | None = None,
+    title: str = "",
+    ax: Axes | None = None,
+) -> Axes:
+    """The mean score along a knob, one line per value of `by`, in a band of one standard deviation."""
+    ax = axes_or_new(ax)
+    n_lines = results[by].nunique() if by else 0
+    look = (
+        {"palette": list(CLUSTER_COLOURS[:n_lines]), "markers": list(CLUSTER_MARKERS * 2)[:n_lines]}
+        if by
+        else {"color": INK, "marker": "o"}
+    )
+    band = {"errorbar": "sd", "err_kws": {"alpha": 0.12, "linewidth": 0}}
+    sns.lineplot(results, x=along, y=score, hue=by, style=by, dashes=False, ax=ax, **band, **look)
+    ax.set(ylabel=score_name(score), title=title)
+    ax.grid(axis="y")
+    return ax
+
+
+def score_name(score: str) -> str:
+    return score.upper() if score in ("f1", "ari") else score
