@@ -48,3 +48,11 @@ class Selector(SelectorMixin, BaseEstimator):
     def _get_support_mask(self) -> NDArray[np.bool_]:
         check_is_fitted(self)
         return np.isin(np.arange(self.n_features_in_), self.best_columns(self.n_features))
+
+
+def rank_reason(measure: str, scores: NDArray, ranking: NDArray, column: int) -> str:
+    """The reason of a selector that keeps the top of a ranking, which leaves out constant columns."""
+    rank = np.flatnonzero(ranking == column)
+    return (
+        f"{measure} {scores[column]:.4g} ranks {rank[0] + 1} of {len(ranking)}" if len(rank) else "constant"
+    )

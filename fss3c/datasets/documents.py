@@ -1,0 +1,25 @@
+"""A small real corpus: the help pages of SciPy's functions, as word counts."""
+
+import pandas as pd
+from sklearn.feature_extraction.text import CountVectorizer
+
+from fss3c.datasets.uci import DATA
+
+
+def load_documents() -> tuple[pd.DataFrame, pd.Series]:
+    """365 help pages by 1,522 terms, and their topics: "linalg", "ndimage", "optimize" or "signal".
+
+    A row is named after its function, and a cell counts how often the page uses the term. The pages are
+    SciPy 1.17.1's docstrings, by the SciPy Developers, under the BSD 3-Clause licence: data/documents.md.
+
+    Examples
+    --------
+    >>> X, y = load_documents()
+    >>> y["linalg.det"], bool(X.loc["linalg.det", "determinant"] > 0)
+    ('linalg', True)
+    """
+    pages = pd.read_csv(DATA / "documents.csv", index_col="document")
+    counter = CountVectorizer()
+    counts = counter.fit_transform(pages["words"]).toarray()
+    X = pd.DataFrame(counts, index=pages.index, columns=counter.get_feature_names_out())
+    return X, pd.Series([name.split(".")[0] for name in X.index], index=X.index, name="topic")

@@ -1,0 +1,35 @@
+"""Putting a table's columns in a form that does not depend on their units or their order."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fss3c.validation import standardise, varies
+
+
+def standard_columns(X: NDArray) -> tuple[NDArray[np.intp], NDArray]:
+    """The positions of the columns that vary, in `content_order`, and those columns standardised."""
+    varying = varies(X)
+    check_some_vary(varying, len(X))
+    Z = standardise(X)
+    Z.round(9, out=Z)  # wipes out the last digits, which a change of units disturbs
+    order = content_order(Z)
+    columns = order[varying[order]]
+    return columns, Z[:, columns]
+
+
+def content_order(Z: Any) -> NDArray[np.intp]:
+    """An arbitrary order of the columns that only their values decide. Z is scaled, and may be sparse.
+
+    Ties and random draws follow this order, so shuffling the columns changes neither. Only identical columns
+    stay in the order that they came in.
+    """
+    skew = (Z * Z * Z).mean(axis=0)
+    fingerprint = np.cos(np.arange(Z.shape[0])) @ Z
+    return np.lexsort((fingerprint.round(6), skew.round(6)))
+
+
+def check_some_vary(varying: NDArray, n_rows: int) -> None:
+    if not varying.any():
+        raise ValueError(f"Every column of X is constant (n_samples={n_rows}), so there is none to select.")

@@ -1,0 +1,176 @@
+"""TCFS: the clusters choose the terms, the terms mend the clusters, and so on until nothing moves."""
+
+import warnings
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.preprocessing import normalize
+from sklearn.utils import Tags, check_scalar
+
+from fss3c.kmeans import kmeans_labels
+from fss3c.progress import progress
+from fss3c.selection.base import Selector, rank_reason
+from fss3c.selection.terms import Terms, as_terms
+from fss3c.validation import Seed, check_n_clusters, check_table
+
+
+def chir(observed: NDArray, sizes: NDArray) -> NDArray:
+    """Each term's chi-square, averaged over the clusters that favour it, weighted by observed / expected.
+
+    `observed` (n_clusters, n_terms) counts the documents with the term; `sizes` counts all of each cluster.
+
+    Examples
+    --------
+    >>> chir(np.array([[30], [15], [0]]), np.array([50, 30, 20])).round(6).tolist()
+    [5.155451]
+    """
+    n, with_term, size = float(sizes.sum()), observed.sum(axis=0), sizes[:, None]
+    expected = size * with_term / n
+    favoured = observed > expected
+    variance = expected * (1 - size / n) * (1 - with_term / n)
+    chi_square = (observed - expected) ** 2 / np.where(favoured, variance, np.inf)
+    ratio = observed / np.where(favoured, expected, np.inf)
+    return (ratio * chi_square).sum(axis=0) / np.maximum(ratio.sum(axis=0), 1)
+
+
+def reassign(vectors: Any, labels: NDArray, n_clusters: int) -> NDArray[np.intp]:
+    """Move each document to the centre with the highest cosine. A tie leaves it where it is."""
+    vectors = normalize(vectors)
+    cosine = (vectors @ normalize(_cluster_sums(vectors, labels, n_clusters)).T).round(9)
+    best = cosine.max(axis=1)
+    labels = np.where(cosine[np.arange(len(labels)), labels] == best, labels, cosine.argmax(axis=1))
+    for empty in np.flatnonzero(np.bincount(labels, minlength=n_clusters) == 0):
+        can_spare = np.bincount(labels)[labels] > 1
+        labels[np.where(can_spare, best, np.inf).argmin()] = empty  # the document that fits worst
+    return labels
+
+
+@dataclass(frozen=True)
+class Round:
+    """The clusters `before` give each column's `scores`; the `selected` columns give the clusters `after`.
+
+    `home` is, for each column, the cluster with the largest share of documents that have the term.
+    """
+
+    before: NDArray[np.intp]
+    scores: NDArray
+    home: NDArray[np.intp]
+    selected: NDArray[np.intp]
+    after: NDArray[np.intp]
+
+
+class TCFS(Selector):
+    """Text clustering with feature selection (Li, Luo and Chung, 2008), as Desai and Rana describe it.
+
+    Needs no labels, and takes sparse matrices. Rows are documents and columns count terms. Other tables work
+    too: there a term is "present" where a value is above its column's median (our choice).
+
+    Parameters
+    ----------
+    n_clusters : int
+    n_features : int or None
+        How many terms to select; None selects a quarter. A constant column is never selected.
+    factor : float
+        What the unselected terms are multiplied by, afresh in each round.
+    max_rounds : int
+    random_state : int, generator or None
+
+    Attributes
+    ----------
+    scores_ : ndarray of shape (n_columns,)
+        Each term's CHIR in the last round.
+    ranking_ : ndarray
+        Positions of the columns that vary, best first.
+    labels_ : ndarray of shape (n_rows,)
+        The final clusters.
+    weights_ : ndarray of shape (n_columns,)
+        Term weights for `FSS3C` (our choice). An unselected term has `factor`. A selected one has more, in
+        step with its CHIR, up to 1 for the best.
+    rounds_ : list of Round
+
+    Examples
+    --------
+    >>> counts = [[2, 0, 1], [1, 0, 0], [0, 3, 1], [0, 1, 0]]
+    >>> TCFS(n_features=2, random_state=0).fit(counts).scores_.tolist()
+    [4.0, 4.0, 0.0]
+    """
+
+    def __init__(
+        self,
+        n_clusters: int = 2,
+        n_features: int | None = None,
+        factor: float = 0.5,
+        max_rounds: int = 30,
+        random_state: Seed = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.n_features = n_features
+        self.factor = factor
+        self.max_rounds = max_rounds
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Cluster the rows of X and select its columns, in turns. `y` is ignored."""
+        X = check_table(self, X, accept_sparse=True)
+        self._check_n_features()
+        check_scalar(self.factor, "factor", Real, min_val=0, max_val=1)
+        check_scalar(self.max_rounds, "max_rounds", Integral, min_val=1)
+        terms = as_terms(X)
+        # One number tells different rows apart, so a sparse X need not be made dense to count them.
+        fingerprints = X @ np.cos(np.arange(X.shape[1]))[:, None] if sparse.issparse(X) else X
+        check_n_clusters(fingerprints, self.n_clusters)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)  # `reassign` fills any empty cluster
+            # The rounds polish the first clusters but cannot undo them, so try ten where that is cheap.
+            n_init = 10 if X.shape[0] <= 5000 else 3
+            labels = kmeans_labels(terms.vectors, self.n_clusters, self.random_state, n_init)
+        self.rounds_: list[Round] = []
+        for _ in progress(range(self.max_rounds), "TCFS"):
+            self.rounds_.append(last := self._round(terms, labels))
+            labels = last.after
+            if np.array_equal(last.before, last.after):
+                break
+        self.labels_, self.scores_ = labels, last.scores
+        self.ranking_ = terms.columns[np.argsort(-last.scores[terms.columns], kind="stable")]
+        self.weights_ = np.full(X.shape[1], float(self.factor))
+        self.weights_[last.selected] += (
+            (1 - self.factor) * last.scores[last.selected] / (last.scores.max() or 1)
+        )
+        return self
+
+    def _round(self, terms: Terms, labels: NDArray) -> Round:
+        scores, home = np.zeros(self.n_features_in_), np.zeros(self.n_features_in_, dtype=np.intp)
+        sizes = np.bincount(labels, minlength=self.n_clusters)
+        observed = _cluster_sums(terms.present, labels, self.n_clusters)
+        scores[terms.columns] = chir(observed, sizes).round(9)
+        home[terms.columns] = (observed / np.maximum(sizes, 1)[:, None]).argmax(axis=0)
+        best = _top(np.argsort(-scores[terms.columns], kind="stable"), self.n_features)
+        weights = np.full(len(terms.columns), float(self.factor))
+        weights[best] = 1
+        after = reassign(terms.vectors @ sparse.diags_array(weights), labels, self.n_clusters)
+        return Round(labels, scores, home, terms.columns[best], after)
+
+    def best_columns(self, n_features: int | None) -> NDArray[np.intp]:
+        return _top(self.ranking_, n_features)
+
+    def _reason(self, column: int, kept: bool) -> str:
+        return rank_reason("CHIR", self.scores_, self.ranking_, column)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+
+def _top(ranking: NDArray, n_features: int | None) -> NDArray[np.intp]:
+    return ranking[: n_features or (len(ranking) + 3) // 4]
+
+
+def _cluster_sums(matrix: Any, labels: NDArray, n_clusters: int) -> NDArray:
+    """Each cluster's column sums, of shape (n_clusters, n_columns)."""
+    return (matrix.T @ (labels[:, None] == np.arange(n_clusters)).astype(float)).T
