@@ -1,0 +1,168 @@
+"""Comparing methods fairly: the same tables, the same draws of pairs, and one line for each run."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from itertools import product
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+from sklearn.utils import check_scalar
+from sklearn.utils.validation import has_fit_parameter
+from threadpoolctl import ThreadpoolController
+
+from fss3c.constraints import Constraints
+from fss3c.kmeans import kmeans_labels
+from fss3c.metrics import cluster_scores
+from fss3c.progress import progress
+from fss3c.s3c import FSS3C
+from fss3c.validation import as_numbers, standardise
+
+PAIR_SOURCES = ("classes", "kmeans")
+
+
+def run_experiment(
+    methods: Mapping[str, Any],
+    datasets: Mapping[str, tuple[Any, ArrayLike]],
+    n_pairs: int | Iterable[int] = 45,
+    draws: int | Iterable[int] = 10,
+    *,
+    pairs_from: str = "classes",
+    balanced: bool = True,
+    n_jobs: int | None = None,
+) -> pd.DataFrame:
+    """Fit every method on every data set, for every number of pairs and every draw, and score it.
+
+    Parameters
+    ----------
+    methods : dict from a name to a clusterer, or a Pipeline that ends in one
+        Each run fits a clone. Wherever it has such parameters, `n_clusters` becomes the number of classes
+        and `random_state` the draw. A step gets `constraints` if its `fit` takes them. None gets `y`.
+    datasets : dict from a name to (X, y)
+    n_pairs : int or several
+    draws : int or several
+        The seeds; 10 means `range(10)`.
+    pairs_from : {"classes", "kmeans"}
+        "classes" gives every method `Constraints.from_labels(y, n_pairs, balanced, random_state=draw)`.
+        "kmeans" draws from k-means on each method's own columns, as Saraswathy, Kasthuri and Revathi
+        (2013) do: for `FSS3C` those that it selects, and in a Pipeline those that reach the step.
+    balanced : bool
+        Half must-links, or else all pairs equally likely.
+    n_jobs : int or None
+        Workers, as in joblib; `joblib.parallel_config` chooses another backend, such as Dask. Each run
+        uses one thread, so only the seconds depend on either.
+
+    Returns
+    -------
+    DataFrame with one line per run
+        `dataset`, `method`, `n_pairs`, `draw`; `precision`, `recall`, `f1`, `ari`; the share of the pairs
+        `satisfied`; and the `seconds` that fitting took.
+
+    Examples
+    --------
+    >>> from fss3c import S3C
+    >>> from fss3c.datasets import load_ionosphere
+    >>> results = run_experiment({"S3C": S3C()}, {"Ionosphere": load_ionosphere()}, [25, 45], draws=3)
+    >>> results.groupby("n_pairs").f1.count().tolist()
+    [3, 3]
+    """
+    if pairs_from not in PAIR_SOURCES:
+        raise ValueError(f"pairs_from={pairs_from!r} is not one of {', '.join(map(repr, PAIR_SOURCES))}.")
+    for name, (X, y) in datasets.items():
+        if np.shape(X)[0] != np.shape(y)[0]:
+            raise ValueError(f"{name} has {np.shape(X)[0]} rows in X but {np.shape(y)[0]} in y.")
+    axes = {
+        "dataset": list(datasets),
+        "method": list(methods),
+        "n_pairs": _whole_numbers(n_pairs if isinstance(n_pairs, Iterable) else [n_pairs], "n_pairs"),
+        "draw": _whole_numbers(draws if isinstance(draws, Iterable) else range(draws), "draws"),
+    }
+    if empty := [axis for axis, values in axes.items() if not values]:
+        raise ValueError(f"There is nothing to run: give at least one value of {empty[0]}.")
+    runs = [dict(zip(axes, values)) for values in product(*axes.values())]
+    jobs = (
+        delayed(_run)(run, methods[run["method"]], *datasets[run["dataset"]], pairs_from, balanced)
+        for run in runs
+    )
+    with _thread_pools().limit(limits=1):  # else workers that are threads could leave their limit behind
+        lines = Parallel(n_jobs, return_as="generator")(jobs)
+        return pd.DataFrame(list(progress(lines, "experiment", len(runs))))
+
+
+def _run(
+    run: dict[str, Any], method: Any, X: Any, y: ArrayLike, pairs_from: str, balanced: bool
+) -> dict[str, Any]:
+    n_clusters, draw = pd.Series(y).nunique(), run["draw"]
+
+    def pairs_among(groups: ArrayLike) -> Constraints:
+        return Constraints.from_labels(groups, run["n_pairs"], balanced, random_state=draw)
+
+    def kmeans_pairs(table: Any) -> Constraints:
+        return pairs_among(kmeans_labels(standardise(as_numbers(table)), n_clusters, draw))
+
+    try:
+        model = _configured(method, n_clusters=n_clusters, random_state=draw)
+        true_pairs = pairs_among(y) if pairs_from == "classes" else None
+        with _thread_pools().limit(limits=1):
+            start = time.perf_counter()
+            labels, pairs = _fit(model, X, true_pairs, kmeans_pairs)
+            seconds = time.perf_counter() - start
+    except Exception as error:
+        error.add_note(f"This happened in the run {run}.")
+        raise
+    satisfied = pairs.satisfied(labels).mean() if pairs else np.nan
+    return run | cluster_scores(y, labels) | {"satisfied": satisfied, "seconds": seconds}
+
+
+def _fit(
+    model: Any, X: Any, true_pairs: Constraints | None, kmeans_pairs: Callable[[Any], Constraints]
+) -> tuple[NDArray, Constraints]:
+    """The clusters, and the pairs that the clusterer was offered."""
+
+    def pairs_for(table: Any) -> Constraints:
+        return kmeans_pairs(table) if true_pairs is None else true_pairs
+
+    *transformers, clusterer = _steps(model)
+    for step in transformers:
+        X = step.fit_transform(X, **({"constraints": pairs_for(X)} if _takes_pairs(step) else {}))
+    pairs = pairs_for(X)
+    labels = clusterer.fit_predict(X, **({"constraints": pairs} if _takes_pairs(clusterer) else {}))
+    if true_pairs is None and isinstance(clusterer, FSS3C):
+        # As in FSS3C's own fit: pairs from the whole table settle the count, then we draw again.
+        pairs = kmeans_pairs(as_numbers(X)[:, clusterer.columns_])
+        clusterer.set_params(n_features=clusterer.selector_.get_params().get("n_features"))
+        labels = clusterer.fit_predict(X, constraints=pairs)
+    return labels, pairs
+
+
+def _steps(model: Any) -> list[Any]:
+    if isinstance(model, Pipeline):
+        return [step for _, part in model.steps if part not in (None, "passthrough") for step in _steps(part)]
+    return [model]
+
+
+def _takes_pairs(step: Any) -> bool:
+    return has_fit_parameter(step, "constraints")
+
+
+def _configured(method: Any, **settings: Any) -> Any:
+    """A clone with each setting applied at every depth that has it."""
+    model = clone(method)
+    names = {path: path.rpartition("__")[2] for path in model.get_params()}
+    return model.set_params(**{path: settings[name] for path, name in names.items() if name in settings})
+
+
+def _whole_numbers(values: Iterable[Any], name: str) -> list[int]:
+    return [int(check_scalar(value, name, Integral, min_val=0)) for value in values]
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """Finding the loaded libraries takes longer than a small run, so each process does it once."""
+    return ThreadpoolController()
