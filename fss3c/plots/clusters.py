@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.decomposition import PCA
 
 from fss3c.constraints import Constraints
+from fss3c.plots.drawing import place_names
 from fss3c.plots.palette import DROPPED, cluster_look, link_colour
 from fss3c.plots.style import axes_or_new, literal
 from fss3c.validation import as_numbers, column_names, row_names, standardise
@@ -63,9 +64,14 @@ def plot_clusters(
         first_of_kind.add(kind)
     names = row_names(X)
     if names is not None and len(names) <= MAX_NAMED_ROWS:
-        for name, point in zip(names, points):
-            ax.annotate(literal(name), point, xytext=(5, 3), textcoords="offset points", fontsize=8)
         ax.margins(0.15)
+        ax.autoscale_view()
+        pixels, per_point = ax.transData.transform(points), ax.figure.dpi / 72
+        spots = place_names(*(pixels / per_point).T, 4.8 * np.array([len(name) for name in names]), 9)
+        for name, point, offset in zip(names, points, spots - pixels / per_point):
+            ax.annotate(
+                literal(name), point, offset, textcoords="offset points", ha="center", va="center", fontsize=8
+            )
     ax.set(xlabel=literal(axis_names[0]), ylabel=literal(axis_names[1]), title=literal(title))
     if 0 < len(ax.get_legend_handles_labels()[1]) <= 12:
         ax.legend(

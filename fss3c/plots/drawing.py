@@ -196,6 +196,19 @@ def shorten(text: object, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
+def place_names(xs: NDArray, ys: NDArray, widths: NDArray, height: float) -> NDArray:
+    """Where to centre a name beside each point, all in pixels, so that it covers as little as it can."""
+    taken = [(x, y, height, height) for x, y in zip(xs, ys)]
+    for x, y, width in zip(xs, ys, widths):
+        beside, above = (width + height) / 2 + 2, height + 2
+        offsets = [(beside, 0), (-beside, 0), (0, -above), (0, above)]
+        offsets += [(dx, dy) for dy in (-0.8 * above, 0.8 * above) for dx in (0.8 * beside, -0.8 * beside)]
+        spots, boxes = np.array(offsets) + (x, y), np.array(taken)
+        reach = (boxes[:, 2:] + (width, height)) / 2 - abs(spots[:, None] - boxes[:, :2])
+        taken.append((*spots[reach.clip(0).prod(axis=2).sum(axis=1).argmin()], width, height))
+    return np.array(taken)[len(xs) :, :2]
+
+
 def _points(xs: ArrayLike, ys: ArrayLike) -> list[str]:
     columns = np.broadcast_arrays(np.ravel(xs), np.ravel(ys))
     return [f"{x:.1f} {y:.1f}" for x, y in zip(*(column.tolist() for column in columns))]

@@ -15,6 +15,7 @@ class Dimensions:
     """The verdict on each column. `kept` is the subspace; `added` marks columns kept only to fill it."""
 
     correlation: NDArray
+    distance: NDArray  # between the two rows of each constraint: shape (n_constraints, n_columns)
     must_distance: NDArray
     cannot_distance: NDArray
     gap: NDArray
@@ -51,7 +52,9 @@ def choose_dimensions(
     # A subspace with fewer distinct rows than clusters cannot be clustered: add the next best columns.
     while not kept.all() and (not kept.any() or count_distinct_rows(Z, n_clusters, kept) < n_clusters):
         kept |= is_least(np.where(kept, np.inf, -gap))
-    return Dimensions(correlation, must_distance, cannot_distance, gap, threshold, kept, kept & ~earned)
+    return Dimensions(
+        correlation, distance, must_distance, cannot_distance, gap, threshold, kept, kept & ~earned
+    )
 
 
 def typical_distances(Z: NDArray) -> NDArray:

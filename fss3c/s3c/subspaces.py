@@ -1,12 +1,13 @@
 """From the consistency matrix to clusters: unions, then the columns and clusters of each."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fss3c.constraints import Constraints
-from fss3c.s3c.agreement import Agreement, join_agreeing
+from fss3c.s3c.agreement import MIN_AGREEMENT, Agreement, adjusted_rand
 from fss3c.s3c.assignment import Assignment, assign
 from fss3c.s3c.dimensions import Dimensions, choose_dimensions
 from fss3c.s3c.scaling import ScaledTable
@@ -69,3 +70,24 @@ def find_subspaces(
         subspaces, agreements = join_agreeing(subspaces, subspace_of, n_clusters)
     best = np.argmax([constraints.satisfied(subspace.labels).sum() for subspace in subspaces])
     return Trace(unions, agreements, subspaces, int(best))
+
+
+def join_agreeing(
+    subspaces: list[Subspace], subspace_of: Callable[[NDArray], Subspace], n_clusters: int
+) -> tuple[list[Subspace], list[Agreement]]:
+    """Join the two unions that agree best and refit, until no two reach `MIN_AGREEMENT`."""
+    subspaces, agreements = list(subspaces), []
+
+    def agreement_with(one: int, others: slice) -> list[float]:
+        return [adjusted_rand(subspaces[one].labels, other.labels, n_clusters) for other in subspaces[others]]
+
+    ari = np.full((len(subspaces), len(subspaces)), -np.inf)  # filled above the diagonal only
+    for a in range(len(subspaces)):
+        ari[a, a + 1 :] = agreement_with(a, slice(a + 1, None))
+    while ari.max() >= MIN_AGREEMENT:
+        a, b = divmod(int(ari.argmax()), len(ari))
+        agreements.append(Agreement(subspaces[a].members, subspaces[b].members, float(ari[a, b])))
+        subspaces[a] = subspace_of(np.union1d(subspaces[a].members, subspaces.pop(b).members))
+        ari = np.delete(np.delete(ari, b, axis=0), b, axis=1)
+        ari[:a, a], ari[a, a + 1 :] = agreement_with(a, slice(a)), agreement_with(a, slice(a + 1, None))
+    return subspaces, agreements
