@@ -14,7 +14,7 @@ from fss3c.validation import check_table
 
 MAX_COLUMNS = 25_000  # every pair's MICI, and SciPy's copy of them, then take 5 GB
 NEAR_COPY = 0.05  # the MICI of two columns whose correlation is 0.95
-BLOCK = 256  # columns at a time, so that no second columns x columns matrix is made
+BLOCK = 64  # columns at a time, so that no second columns x columns matrix is made
 
 
 def mici(x: NDArray, y: NDArray) -> float:
@@ -79,9 +79,10 @@ def grow_tree(Z: NDArray, columns: NDArray) -> ColumnTree:
     total = np.zeros(n)  # each column's MICI to the rest of its group, summed
     for node, (left, right) in enumerate(progress(merges[:, :2].astype(int).tolist(), "FSFC: medoids"), n):
         start[node], stop[node], parent[left], parent[right] = start[left], stop[right], node, node
-        others = np.sort(leaves[start[right] : stop[right]])
-        for first in range(start[left], stop[left], BLOCK):
-            some = leaves[first : min(first + BLOCK, stop[left]), None]
+        # Sorted, so that the look-ups run through memory in order.
+        ones, others = (np.sort(leaves[start[side] : stop[side]]) for side in (left, right))
+        for first in range(0, len(ones), BLOCK):
+            some = ones[first : first + BLOCK, None]
             between = distances[np.where(some < others, row_offset[some] + others, row_offset[others] + some)]
             total[some[:, 0]] += between.sum(axis=1)
             total[others] += between.sum(axis=0)

@@ -64,6 +64,29 @@ class Round:
     after: NDArray[np.intp]
 
 
+def run_rounds(
+    terms: Terms, labels: NDArray, n_clusters: int, n_features: int | None, factor: float, max_rounds: int
+) -> list[Round]:
+    """From the first clusters `labels`, select terms and move documents in turn until none moves."""
+    rounds = []
+    for _ in progress(range(max_rounds), "TCFS"):
+        sizes = np.bincount(labels, minlength=n_clusters)
+        observed = _cluster_sums(terms.present, labels, n_clusters)
+        scores = chir(observed, sizes).round(9)
+        home = (observed / np.maximum(sizes, 1)[:, None]).argmax(axis=0)
+        best = _top(np.argsort(-scores, kind="stable"), n_features)
+        weights = np.full(len(scores), float(factor))
+        weights[best] = 1
+        after = reassign(terms.vectors @ sparse.diags_array(weights), labels, n_clusters)
+        rounds.append(
+            Round(labels, terms.by_column(scores), terms.by_column(home), terms.columns[best], after)
+        )
+        if np.array_equal(labels, after):
+            break
+        labels = after
+    return rounds
+
+
 class TCFS(Selector):
     """Text clustering with feature selection (Li, Luo and Chung, 2008), as Desai and Rana describe it.
 
@@ -129,31 +152,17 @@ class TCFS(Selector):
             # The rounds polish the first clusters but cannot undo them, so try ten where that is cheap.
             n_init = 10 if X.shape[0] <= 5000 else 3
             labels = kmeans_labels(terms.vectors, self.n_clusters, self.random_state, n_init)
-        self.rounds_: list[Round] = []
-        for _ in progress(range(self.max_rounds), "TCFS"):
-            self.rounds_.append(last := self._round(terms, labels))
-            labels = last.after
-            if np.array_equal(last.before, last.after):
-                break
-        self.labels_, self.scores_ = labels, last.scores
+        self.rounds_ = run_rounds(
+            terms, labels, self.n_clusters, self.n_features, self.factor, self.max_rounds
+        )
+        last = self.rounds_[-1]
+        self.labels_, self.scores_ = last.after, last.scores
         self.ranking_ = terms.columns[np.argsort(-last.scores[terms.columns], kind="stable")]
         self.weights_ = np.full(X.shape[1], float(self.factor))
         self.weights_[last.selected] += (
             (1 - self.factor) * last.scores[last.selected] / (last.scores.max() or 1)
         )
         return self
-
-    def _round(self, terms: Terms, labels: NDArray) -> Round:
-        scores, home = np.zeros(self.n_features_in_), np.zeros(self.n_features_in_, dtype=np.intp)
-        sizes = np.bincount(labels, minlength=self.n_clusters)
-        observed = _cluster_sums(terms.present, labels, self.n_clusters)
-        scores[terms.columns] = chir(observed, sizes).round(9)
-        home[terms.columns] = (observed / np.maximum(sizes, 1)[:, None]).argmax(axis=0)
-        best = _top(np.argsort(-scores[terms.columns], kind="stable"), self.n_features)
-        weights = np.full(len(terms.columns), float(self.factor))
-        weights[best] = 1
-        after = reassign(terms.vectors @ sparse.diags_array(weights), labels, self.n_clusters)
-        return Round(labels, scores, home, terms.columns[best], after)
 
     def best_columns(self, n_features: int | None) -> NDArray[np.intp]:
         return _top(self.ranking_, n_features)

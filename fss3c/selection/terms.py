@@ -20,6 +20,13 @@ class Terms:
     columns: NDArray[np.intp]
     present: Any
     vectors: Any
+    n_columns: int
+
+    def by_column(self, values: NDArray) -> NDArray:
+        """A value for each term, laid out as the table's columns, with 0 for the constant ones."""
+        laid_out = np.zeros(self.n_columns, dtype=values.dtype)
+        laid_out[self.columns] = values
+        return laid_out
 
 
 def as_terms(X: Any) -> Terms:
@@ -38,7 +45,7 @@ def as_terms(X: Any) -> Terms:
     are_counts = np.median(n_filled) < n_rows and (values >= 0).all() and (values == values.round()).all()
     if not are_counts and n_filled.mean() > n_rows / 2:
         columns, Z = standard_columns(X.toarray() if sparse.issparse(X) else X)
-        return Terms(columns, _above_median(Z), normalize(Z))
+        return Terms(columns, _above_median(Z), normalize(Z), X.shape[1])
 
     counts = sparse.csc_array(X, copy=True)
     counts.sum_duplicates()
@@ -55,7 +62,7 @@ def as_terms(X: Any) -> Terms:
     counts = counts[:, columns].tocsr()
     # scikit-learn's k-means refuses the 64-bit positions that SciPy often builds.
     counts.indices, counts.indptr = counts.indices.astype(np.int32), counts.indptr.astype(np.int32)
-    return Terms(columns, counts > 0, TfidfTransformer().fit_transform(counts))
+    return Terms(columns, counts > 0, TfidfTransformer().fit_transform(counts), X.shape[1])
 
 
 def _above_median(X: NDArray) -> NDArray[np.bool_]:

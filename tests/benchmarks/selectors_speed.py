@@ -33,7 +33,7 @@ def corpus(n_documents, n_terms, n_topics, length=150):
     rows = np.repeat(np.arange(n_documents), length)
     terms = (n_terms ** rng.random(len(rows))).astype(int)
     terms = (terms + (rng.random(len(rows)) < 1 / 3) * (1 + rows % n_topics) * 997) % n_terms
-    return sparse.csr_array((np.ones(len(rows)), (rows, terms)), shape=(n_documents, n_terms))
+    return sparse.csr_matrix((np.ones(len(rows)), (rows, terms)), shape=(n_documents, n_terms))
 
 
 def correlate_and_link(X):

@@ -1,0 +1,65 @@
+"""The tree of columns, and what MICI measures."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import NDArray
+
+from fss3c.plots.drawing import DASHED, WIDTH, Drawing, Panel, shorten
+from fss3c.plots.palette import DROPPED, FAINT, INK, KEPT, MUTED
+from fss3c.plots.style import axes_or_new
+from fss3c.selection.fsfc import ColumnTree, mici
+
+MOST_TIPS = 60  # a larger tree is drawn from its root down to this many branches
+
+
+def plot_mici(x: NDArray, y: NDArray, ax: Axes | None = None) -> Axes:
+    """Two columns, the line that fits them best, and each row's distance from it. MICI is the mean square."""
+    ax, points = axes_or_new(ax, figsize=(3.4, 3.4)), np.column_stack([x, y])
+    centre, along = points.mean(axis=0), np.linalg.eigh(np.cov(points.T))[1][:, -1]
+    feet = centre + np.outer((points - centre) @ along, along)
+    ax.axline(centre, centre + along, color=INK, linewidth=1)
+    ax.plot(*np.stack([points, feet]).transpose(2, 0, 1), color=DROPPED, linewidth=0.8)
+    ax.scatter(x, y, s=12, color=INK, zorder=3)
+    ax.set(xlabel="x", ylabel="y", title=f"MICI {mici(x, y):.2f}")
+    ax.set_aspect("equal", adjustable="datalim")
+    return ax
+
+
+def draw_cut(tree: ColumnTree, names: NDArray, n_groups: int) -> Drawing:
+    """The tree, cut into `n_groups`, with each group's medoid marked."""
+    tips, groups, n = tree.cut(MOST_TIPS), tree.cut(n_groups), len(tree.leaves)
+    drawing = Drawing(390)
+    panel = Panel(drawing, 60, 26, WIDTH - 75, 235, (-0.7, len(tips) - 0.3), (0, 1))
+    floor, step = panel.y(0), panel.x(1) - panel.x(0)
+    for group in groups:
+        first, last = np.searchsorted(tree.start[tips], [tree.start[group], tree.stop[group]])
+        drawing.rect(panel.x(first - 0.5) + 1, floor + 3, (last - first) * step - 2, 104, FAINT, rx=3)
+        for place, tip in enumerate(tips[first:last], first):
+            kept = tree.medoid[group] in tree.leaves[tree.start[tip] : tree.stop[tip]]
+            name = shorten(names[tree.medoid[group if kept else tip]], 12)
+            drawing.text(
+                panel.x(place), floor + 22, name, 11, "end", INK if kept else MUTED, kept, rotate=-90
+            )
+            drawing.text(panel.x(place), floor + 12, "✓" if kept else "", 12, "middle", KEPT, bold=True)
+
+    n_standing, xs = 2 * n - n_groups, dict(zip(tips.tolist(), panel.x(np.arange(len(tips)))))
+    for node in range(2 * n - len(tips), 2 * n - 1):
+        children = np.flatnonzero(tree.parent == node)
+        left, right = (xs[child] for child in children)
+        low = [floor if child in tips else panel.y(tree.height[child]) for child in children]
+        xs[node], y = (left + right) / 2, panel.y(tree.height[node])
+        colour, thickness = (INK, 1.8) if node < n_standing else (DROPPED, 1)
+        drawing.line([left, left, right, right], [low[0], y, y, low[1]], colour, stroke_width=thickness)
+    cut = panel.y(np.append(tree.height, 1)[n_standing - 1 : n_standing + 1].mean())
+    drawing.line([panel.left, WIDTH - 15], [cut, cut], INK, stroke_dasharray=DASHED)
+    panel.y_axis("average MICI at the merge")
+    drawing.text(
+        WIDTH - 15, 12, "The dashed line is the cut. Each grey box is a group, and ✓ is kept.", 11, "end"
+    )
+    label = (
+        "columns"
+        if len(tips) == n
+        else f"the top {len(tips)} branches of {n:,} columns, each named after one"
+    )
+    drawing.text(WIDTH / 2, 380, label, 11, "middle")
+    return drawing
