@@ -1,10 +1,13 @@
 """Scores with their spread over draws."""
 
+from typing import Any
+
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 
-from fss3c.plots.palette import CLUSTER_COLOURS, CLUSTER_MARKERS, DROPPED, INK
+from fss3c.constraints import CANNOT_LINK, MUST_LINK
+from fss3c.plots.palette import DROPPED, INK, cluster_look, link_colour
 from fss3c.plots.style import axes_or_new
 
 
@@ -40,14 +43,16 @@ def plot_trend(
 ) -> Axes:
     """The mean score along a knob, one line per value of `by`, in a band of one standard deviation."""
     ax = axes_or_new(ax)
-    n_lines = results[by].nunique() if by else 0
-    look = (
-        {"palette": list(CLUSTER_COLOURS[:n_lines]), "markers": list(CLUSTER_MARKERS * 2)[:n_lines]}
-        if by
-        else {"color": INK, "marker": "o"}
-    )
+    lines = list(results[by].unique()) if by else []
+    look: dict[str, Any] = {"color": INK, "marker": "o"}
+    if set(lines) == {MUST_LINK, CANNOT_LINK}:
+        palette = {kind: link_colour(kind == MUST_LINK) for kind in lines}
+        look = {"palette": palette, "dashes": {MUST_LINK: "", CANNOT_LINK: (4, 2)}, "marker": "o"}
+    elif lines:
+        colours, markers = zip(*map(cluster_look, range(len(lines))))
+        look = {"palette": list(colours), "markers": list(markers), "dashes": False}
     band = {"errorbar": "sd", "err_kws": {"alpha": 0.12, "linewidth": 0}}
-    sns.lineplot(results, x=along, y=score, hue=by, style=by, dashes=False, ax=ax, **band, **look)
+    sns.lineplot(results, x=along, y=score, hue=by, style=by, ax=ax, **band, **look)
     ax.set(ylabel=score_name(score), title=title)
     ax.grid(axis="y")
     return ax

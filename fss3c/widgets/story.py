@@ -37,7 +37,7 @@ class Frame:
 
     def still(self, heading: str) -> Drawing:
         """The heading, the caption and the picture as one drawing, for readers with no kernel."""
-        lines = wrap(self.caption, int(self.picture.width / 7.2))
+        lines = wrap(self.caption, int(self.picture.width / 7.2), break_on_hyphens=False)
         top = 34 + 18 * len(lines)
         still = Drawing(top + self.picture.height, self.picture.width)
         still.text(8, 14, heading, 12, fill=MUTED)

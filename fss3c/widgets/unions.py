@@ -57,7 +57,7 @@ def union_story(model: S3C) -> Story:
             return _agreement(model, step - n_constraints - 1)
         return _end(model)
 
-    return Story(n_constraints + len(model.agreements_) + 2, frame, telling=1 + (n_constraints - 1) * 9 // 10)
+    return Story(n_constraints + len(model.agreements_) + 2, frame, telling=(n_constraints + 1) // 2)
 
 
 def _start(model: S3C) -> Frame:
