@@ -32,6 +32,8 @@ def check_table(estimator: BaseEstimator, X: Any, *, reset: bool = True, accept_
         check_is_fitted(estimator)
         if isinstance(X, pd.DataFrame):  # first, so that a wrong column is reported before its contents
             validate_data(estimator, X, reset=False, skip_check_array=True)
+            if not X.columns.equals(getattr(estimator, "_numbered_columns", X.columns)):
+                raise ValueError(f"X has other columns than in fit: {name_some(X.columns)}.")
     values = as_numbers(X, accept_sparse)
     if reset or not isinstance(X, pd.DataFrame):
         validate_data(
@@ -39,6 +41,10 @@ def check_table(estimator: BaseEstimator, X: Any, *, reset: bool = True, accept_
         )
     if reset:
         estimator.column_names_ = column_names(X, values.shape[1])
+        # scikit-learn checks only names that are text.
+        vars(estimator).pop("_numbered_columns", None)
+        if isinstance(X, pd.DataFrame) and not hasattr(estimator, "feature_names_in_"):
+            estimator._numbered_columns = X.columns
     return values
 
 

@@ -27,6 +27,7 @@ class Assignment:
     seeds: NDArray[np.intp]
     groups: NDArray[np.intp]
     merges: list[Merge]
+    by_kmeans: bool
     centers: NDArray
     labels: NDArray[np.intp]
 
@@ -34,18 +35,20 @@ class Assignment:
 def assign(Z: NDArray, union: Constraints, n_clusters: int) -> Assignment:
     """Merge the union's must-link groups down to `n_clusters`, then give each other row the nearest centre.
 
-    `Z` holds the subspace's columns only. With too few groups, k-means supplies the other centres.
+    `Z` holds the subspace's columns only. With too few groups, k-means supplies the other centres. It
+    also settles the centres of a union with no cannot-link, where one odd pair could else be a cluster.
     """
     seeds, groups, linked = union.groups()
     merges = merge_groups(Z[seeds], groups, linked[~union.is_must], n_clusters)
     seed_labels = merged(groups, merges)
     centers = cluster_means(Z[seeds], seed_labels)
-    if len(centers) < n_clusters:
+    by_kmeans = len(centers) < n_clusters or bool(union.is_must.all())
+    if by_kmeans:
         centers, labels = fill_up(Z, centers, seeds, seed_labels, n_clusters)
     else:
         labels = nearest(Z, centers)
         labels[seeds] = seed_labels
-    return Assignment(seeds, groups, merges, centers, labels)
+    return Assignment(seeds, groups, merges, by_kmeans, centers, labels)
 
 
 def merge_groups(points: NDArray, groups: NDArray, apart: NDArray, n_clusters: int) -> list[Merge]:
@@ -66,7 +69,7 @@ def merge_groups(points: NDArray, groups: NDArray, apart: NDArray, n_clusters: i
         a = first_least(cheapest)
         a, b = sorted((a, first_least(price[a])))
         merges.append(Merge(int(a), int(b), float(cost[a, b]), int(crossed[a, b])))
-        stale = (cheapest == np.minimum(price[a], price[b])) & (cheapest < np.inf)
+        stale = (cheapest == np.minimum(price[:, a], price[:, b])) & (cheapest < np.inf)
         # Lance and Williams: the new costs follow from the old ones.
         joint = (size + size[a]) * cost[a] + (size + size[b]) * cost[b] - size * cost[a, b]
         size[a] += size[b]

@@ -27,18 +27,19 @@ def cluster_means(Z: NDArray, labels: NDArray) -> NDArray:
 def fill_up(
     Z: NDArray, centers: NDArray, seeds: NDArray, seed_labels: NDArray, n_clusters: int
 ) -> tuple[NDArray, NDArray]:
-    """Centres and labels for `n_clusters` clusters, when the seeds give fewer.
+    """Centres and labels for `n_clusters` clusters, when the seeds do not settle them.
 
     Split the widest cluster until there are enough, then let k-means settle them with the seeds held still.
     """
     labels, anchors = nearest(Z, centers), list(centers)
+    order = np.lexsort(np.vstack([Z.mean(axis=0), Z[seeds]]).round(6))  # of the columns, by their values
     labels[seeds] = seed_labels
     width = [_width(Z[labels == cluster]) for cluster in range(len(centers))]
     while len(width) < n_clusters:
-        widest = first_least(-np.array(width))
+        widest = first_least(-np.array(width) / max(width))
         rows = np.flatnonzero(labels == widest)
         points = Z[rows]
-        leaving = _split(points, anchors[widest])
+        leaving = _split(points, anchors[widest], order)
         labels[rows[leaving]] = len(width)
         anchors.append(points[leaving].mean(axis=0))
         width[widest] = _width(points[~leaving])
@@ -47,12 +48,12 @@ def fill_up(
     return cluster_means(Z, labels), labels
 
 
-def _split(points: NDArray, anchor: NDArray) -> NDArray[np.bool_]:
+def _split(points: NDArray, anchor: NDArray, column_order: NDArray) -> NDArray[np.bool_]:
     """Two-means, started from the points near the anchor and those far from it. True marks the far side."""
     distance = squared_distances(points, anchor[None])[:, 0]
     far = distance > distance.mean() + TOLERANCE
     if not far.any():  # all equally far: only their values can tell them apart
-        far = (points == points[np.lexsort(points.T)[-1]]).all(axis=1)
+        far = (points == points[np.lexsort(points.T[column_order])[-1]]).all(axis=1)
     return _kmeans(points, far.astype(np.intp), np.arange(0), np.arange(0)) == 1
 
 

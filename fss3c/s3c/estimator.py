@@ -94,7 +94,8 @@ class S3C(SummaryMixin, ClusterMixin, BaseEstimator):
 
     def scaled(self, X: Any) -> NDArray:
         """The `columns_` of X in the units of the gaps and centres."""
-        return self.scaling_(take_columns(self._check_table(X, reset=False), self.columns_))
+        X = self._check_table(X, reset=False)
+        return self.scaling_(take_columns(X, self.columns_))
 
     def retraced(self, X: Any, **settings: Any) -> Self:
         """A copy refitted with other `settings`, on the same table, columns and constraints."""
@@ -180,4 +181,4 @@ class S3C(SummaryMixin, ClusterMixin, BaseEstimator):
     def _pairs_from_kmeans(self, Z: Any) -> Constraints:
         labels = kmeans_labels(Z, self.n_clusters, self.random_state)
         n_pairs = min(N_DRAWN_PAIRS, len(labels) * (len(labels) - 1) // 2)
-        return Constraints(*draw_pairs(labels, n_pairs, True, self.random_state))
+        return Constraints(*draw_pairs(pd.factorize(labels)[0], n_pairs, True, self.random_state))

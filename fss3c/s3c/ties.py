@@ -4,7 +4,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-TOLERANCE = 1e-9
+TOLERANCE = 1e-7
 
 
 def is_least(values: NDArray) -> NDArray:

@@ -36,7 +36,7 @@ def assignment_story(model: S3C, Z: NDArray, union: int) -> Story:
     )
     points, axis_names = flatten(Z[:, subspace.dimensions.kept], names)
     # The map is linear in the columns, so a centre lies at the mean of the rows that it is the mean of.
-    rows = seeds if n_groups >= n_clusters else np.arange(len(Z))
+    rows = np.arange(len(Z)) if subspace.assignment.by_kmeans else seeds
     centers = np.array(
         [points[rows][subspace.labels[rows] == cluster].mean(axis=0) for cluster in range(n_clusters)]
     )
@@ -75,11 +75,10 @@ def assignment_story(model: S3C, Z: NDArray, union: int) -> Story:
         if step < len(merges) + 2:
             return merge_frame(step - 2)
         if step == len(merges) + 2:
-            how = (
-                "The mean of each group is a centre."
-                if n_groups >= n_clusters
-                else "That is too few, so k-means supplies the other centres."
-            )
+            how = "The mean of each group is a centre."
+            if subspace.assignment.by_kmeans:
+                lack = "That is too few" if n_groups < n_clusters else "No cannot-link holds them apart"
+                how = f"{lack}, so k-means places the centres, with the seeds held in their groups."
             return Frame(
                 seed_map.clusters(subspace.labels, centers, False),
                 f"We have {count(min(n_groups, n_clusters), 'group')}. {how}",
