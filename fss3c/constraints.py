@@ -204,8 +204,8 @@ def check_constraints(constraints: Constraints | None, n_rows: int) -> Constrain
         return Constraints()
     if not isinstance(constraints, Constraints):
         raise TypeError(
-            f"constraints must be a Constraints, not a {type(constraints).__name__}: "
-            "write Constraints(must_link=[(0, 1)], cannot_link=[(0, 2)])."
+            f"constraints must be a Constraints, not a {type(constraints).__name__}: write "
+            "Constraints(must_link=[(0, 1)], cannot_link=[(0, 2)])."
         )
     constraints.check_rows(n_rows)
     return constraints
@@ -221,8 +221,8 @@ def _distinct(pairs: Iterable[Any] | None, kind: str) -> list[tuple[int, int]]:
             raise ValueError(f"Each {kind} must be a pair of rows such as (0, 1), but one is {pair!r}.")
         if not all(map(_is_position, ends)) or ends[0] == ends[1]:
             raise ValueError(
-                f"The {kind} ({ends[0]}, {ends[1]}) must name two different rows by position: "
-                "whole numbers from 0 to the number of rows minus 1."
+                f"The {kind} ({ends[0]}, {ends[1]}) must name two different rows by position: whole numbers "
+                "from 0 to the number of rows minus 1."
             )
         a, b = map(int, ends)
         distinct.setdefault(frozenset((a, b)), (a, b))

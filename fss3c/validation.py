@@ -64,8 +64,8 @@ def as_numbers(X: Any, accept_sparse: bool = False) -> Any:
         broken = np.flatnonzero(~np.isfinite(values).all(axis=0))
     if len(broken):
         raise ValueError(
-            f"X has NaN or infinity in {name_some(column_names(X, values.shape[1])[broken])}. "
-            "Fill the gaps first, for example with fss3c.TableEncoder."
+            f"X has NaN or infinity in {name_some(column_names(X, values.shape[1])[broken])}. Fill the gaps "
+            "first, for example with fss3c.TableEncoder."
         )
     return values
 
@@ -131,7 +131,7 @@ def _numeric_frame(table: pd.DataFrame) -> pd.DataFrame:
         table.isetitem(position, numbers)
     if not_numbers:
         raise ValueError(
-            f"X has text or dates in {name_some(not_numbers)}. "
-            "Drop those columns, or turn them into numbers with fss3c.TableEncoder."
+            f"X has text or dates in {name_some(not_numbers)}. Drop those columns, or turn them into "
+            "numbers with fss3c.TableEncoder."
         )
     return table

@@ -70,11 +70,15 @@ def test_every_widget_steps_and_every_solution_passes(path, monkeypatch, tmp_pat
         exercises = re.findall(r'check\("([\d.]+)"', "\n".join(sources(path, "code")))
         check = names.get("check")
         names["check"] = lambda exercise, answer: verdicts.append((exercise, check(exercise, answer)))
-        for solution in re.findall(r"Solution</summary>\s+```python\n(.*?)```", "\n".join(sources(path, "markdown")), re.S):
+        for solution in re.findall(
+            r"Solution</summary>\s+```python\n(.*?)```", "\n".join(sources(path, "markdown")), re.S
+        ):
             exec(solution, names)
 
     assert len(exercises) >= 2 or path.name.startswith("00")
-    assert verdicts == [(exercise, Verdict(True, f"✓ Exercise {exercise} is right.")) for exercise in exercises]
+    assert verdicts == [
+        (exercise, Verdict(True, f"✓ Exercise {exercise} is right.")) for exercise in exercises
+    ]
     names.clear()  # widgets must outlive the names that later cells reuse
     for stepper in dict.fromkeys(steppers):
         drive(stepper)

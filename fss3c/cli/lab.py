@@ -6,6 +6,8 @@ import shutil
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent
+# In a wheel the notebooks lie inside the package, and in a checkout beside it.
+NOTEBOOKS = (PACKAGE if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent) / "notebooks"
 TOUR = "00_tour.ipynb"
 
 
@@ -18,8 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="where your copy of the lessons lives (default: %(default)s); no file in it is ever overwritten",
     )
-    parser.epilog = "Other options go to JupyterLab:\n  fss3c lab my-course --port=8899 --no-browser"
-    parser.set_defaults(jupyter_options=[])
+    parser.epilog = "Options after DIR go to JupyterLab:\n  fss3c lab my-course --port=8899 --no-browser"
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -38,9 +39,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def lessons() -> list[Path]:
-    """The course's notebooks. The solved assignments lie in a folder below and are not among them."""
-    in_wheel = PACKAGE / "notebooks"
-    return sorted((in_wheel if in_wheel.is_dir() else PACKAGE.parent / "notebooks").glob("*.ipynb"))
+    """The notebooks and their glossary, but not the solved assignments in the folder below."""
+    return [*sorted(NOTEBOOKS.glob("*.ipynb")), NOTEBOOKS / "glossary.md"]
 
 
 def copy_course(folder: Path) -> list[str]:
@@ -68,10 +68,10 @@ def jupyter_arguments(folder: Path, options: list[str]) -> list[str]:
     ]
 
 
-def _sources(notebook: Path) -> list[str] | None:
-    """The cells' text, which running a notebook does not change. None if the file is no notebook."""
+def _sources(notebook: Path) -> list[str] | bytes:
+    """The cells' text, which running a notebook does not change. For any other file, its bytes."""
     try:
         sources = ["".join(cell["source"]) for cell in json.loads(notebook.read_bytes())["cells"]]
     except (ValueError, KeyError, TypeError):
-        return None
+        return notebook.read_bytes()
     return [source for source in sources if source]

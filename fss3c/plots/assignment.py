@@ -50,10 +50,14 @@ class SeedMap:
 
     def clusters(self, labels: NDArray, centers: NDArray, everyone: bool) -> Drawing:
         """The centres, with the seeds or all rows in the look of their clusters."""
-        panel = self._panel({}, "Large numbered marks are centres. Constrained rows have a dark rim.")
+        panel = self._panel({}, "Large numbered marks are centres. Seeds have a ring.")
         others = labels[self.others] if everyone else np.full(len(self.others), -1)
         panel.clusters(self.points[self.others], others, self.size, opacity=0.8)
-        panel.clusters(self.points[self.seeds], labels[self.seeds], self.size + 1, stroke=INK)
+        panel.clusters(self.points[self.seeds], labels[self.seeds], self.size)
+        xs, ys = self.points[self.seeds].T
+        panel.drawing.marks(
+            panel.x(xs), panel.y(ys), "none", size=1.5 * self.size + 1, stroke=INK, stroke_width=0.8
+        )
         for cluster, (x, y) in enumerate(zip(panel.x(centers[:, 0]), panel.y(centers[:, 1]))):
             colour, marker = cluster_look(cluster)
             panel.drawing.marks(x, y, PAPER, marker, 13, stroke=colour, stroke_width=3)
@@ -83,7 +87,7 @@ class SeedMap:
             names = [shorten(name, 16) for name in self.names]
             widths = 6.2 * np.array([len(name) for name in names])
             for name, (x, y) in zip(
-                names, place_names(panel.x(self.points[:, 0]), panel.y(self.points[:, 1]), widths, 13)
+                names, place_names(panel.x(self.points[:, 0]), panel.y(self.points[:, 1]), widths, 17)
             ):
                 panel.drawing.text(x, y, name, 11, "middle")
         return panel.drawing

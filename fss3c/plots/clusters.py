@@ -66,9 +66,9 @@ def plot_clusters(
     if names is not None and len(names) <= MAX_NAMED_ROWS:
         ax.margins(0.15)
         ax.autoscale_view()
-        pixels, per_point = ax.transData.transform(points), ax.figure.dpi / 72
-        spots = place_names(*(pixels / per_point).T, 4.8 * np.array([len(name) for name in names]), 9)
-        for name, point, offset in zip(names, points, spots - pixels / per_point):
+        xs, ys = ax.transData.transform(points).T * 72 / ax.figure.dpi  # in points, like the text
+        spots = place_names(xs, ys, 4.8 * np.array([len(name) for name in names]), 9)
+        for name, point, offset in zip(names, points, spots - np.column_stack([xs, ys])):
             ax.annotate(
                 literal(name), point, offset, textcoords="offset points", ha="center", va="center", fontsize=8
             )

@@ -18,7 +18,7 @@ KINDS = {"backbone": (KEPT, "s"), "uncertain": (UNCERTAIN, "D"), "unrelated": (D
 
 
 def draw_dimensions(model: S3C, subspace: Subspace, n_judged: int, current: int | None = None) -> Drawing:
-    """A union's votes on each column, with the verdicts on the first `n_judged`, and the `current` one lit."""
+    """A union's votes on each column, the verdicts on the first `n_judged`, and the `current` one lit."""
     dimensions = subspace.dimensions
     matrix = Matrix(model, subspace.members[:MAX_ROWS], ROOM)
     drawing = Drawing(matrix.bottom + 240)

@@ -198,7 +198,7 @@ def shorten(text: object, most: int) -> str:
 
 def place_names(xs: NDArray, ys: NDArray, widths: NDArray, height: float) -> NDArray:
     """Where to centre a name beside each point, all in pixels, so that it covers as little as it can."""
-    taken = [(x, y, height, height) for x, y in zip(xs, ys)]
+    taken: list[tuple[float, ...]] = [(x, y, height, height) for x, y in zip(xs, ys)]
     for x, y, width in zip(xs, ys, widths):
         beside, above = (width + height) / 2 + 2, height + 2
         offsets = [(beside, 0), (-beside, 0), (0, -above), (0, above)]

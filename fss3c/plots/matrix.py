@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from matplotlib.colors import to_rgba_array
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from fss3c.plots.drawing import Drawing, shorten
 from fss3c.plots.palette import CURRENT, FAINT, INK, MUTED, PAPER
@@ -63,11 +63,11 @@ class Matrix:
     def _column_names(self) -> NDArray:
         return self.model.column_names_[self.model.columns_]
 
-    def x(self, column: int | NDArray) -> NDArray:
+    def x(self, column: ArrayLike) -> NDArray:
         """The middle of a column."""
         return self.left + self.cell_width * (np.asarray(column) + 0.5)
 
-    def y(self, line: int | NDArray) -> NDArray:
+    def y(self, line: ArrayLike) -> NDArray:
         """The middle of a line, counted among those shown."""
         return self.top + self.row_height * (np.asarray(line) + 0.5)
 
@@ -79,7 +79,7 @@ class Matrix:
         drawing.image(
             self.left, self.top, self.right - self.left, self.bottom - self.top, to_rgba_array(_SHADES)[cells]
         )
-        xs = self.x(np.arange(1, self.n_columns) - 0.5) if self.cell_width >= 4 else []
+        xs = self.x(np.arange(1, self.n_columns if self.cell_width >= 4 else 1) - 0.5)
         ys = self.y(np.arange(1, len(cells)) - 0.5)
         grid = [f"M{x:.1f} {self.top}V{self.bottom}" for x in xs] + [
             f"M{self.left} {y}H{self.right:.1f}" for y in ys

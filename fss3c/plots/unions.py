@@ -89,7 +89,7 @@ def _canvas(model: S3C, shown: NDArray) -> tuple[Matrix, Drawing]:
 def _draw_plain(model: S3C, shown: NDArray, lit: NDArray | None = None) -> tuple[Matrix, Drawing]:
     matrix, drawing = _canvas(model, shown)
     for line in np.flatnonzero(np.isin(shown, [] if lit is None else lit)):
-        matrix.wash_line(drawing, line)
+        matrix.wash_line(drawing, int(line))
     matrix.draw(drawing, LIT * model.consistency_.consistent[shown])
     matrix.draw_key(
         drawing, matrix.bottom + 18, {LIT: "the constraint fits the column", BLANK: "it does not"}

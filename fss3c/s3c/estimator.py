@@ -107,12 +107,13 @@ class S3C(SummaryMixin, ClusterMixin, BaseEstimator):
 
     def summary(self) -> pd.DataFrame:
         """One line per subspace."""
+        pairs = self.constraints_
         lines = [
             {
                 "constraints": len(subspace.constraints),
                 "columns": name_some(self.column_names_[subspace.columns], 6),
                 "cluster sizes": name_some(np.bincount(subspace.labels), 6),
-                "satisfies": f"{self.constraints_.satisfied(subspace.labels).sum()} of {len(self.constraints_)}",
+                "satisfies": f"{pairs.satisfied(subspace.labels).sum()} of {len(pairs)}",
             }
             for subspace in self.subspaces_
         ]
@@ -121,9 +122,9 @@ class S3C(SummaryMixin, ClusterMixin, BaseEstimator):
     def _headline(self) -> str:
         set_aside = len(self.unions_.set_aside)
         return (
-            f"{len(self.labels_):,} rows in {self.n_clusters} clusters, from {len(self.constraints_):,} constraints "
-            f"and {len(self.columns_):,} of {self.n_features_in_:,} columns. "
-            f"labels_ comes from subspace {self.best_subspace_}."
+            f"{len(self.labels_):,} rows in {self.n_clusters} clusters, from {len(self.constraints_):,} "
+            f"constraints and {len(self.columns_):,} of {self.n_features_in_:,} columns. labels_ comes from "
+            f"subspace {self.best_subspace_}."
             + (f" Constraints set aside because they fit no column: {set_aside}." if set_aside else "")
         )
 
@@ -137,8 +138,8 @@ class S3C(SummaryMixin, ClusterMixin, BaseEstimator):
         constraints = check_constraints(constraints, X.shape[0])
         if len(constraints) > MAX_CONSTRAINTS:
             raise ValueError(
-                f"S3C compares every constraint with every other and takes at most {MAX_CONSTRAINTS:,}, "
-                f"but got {len(constraints):,}. Pass fewer, or use SubspaceEnsemble."
+                f"S3C compares every constraint with every other and takes at most {MAX_CONSTRAINTS:,}, but "
+                f"got {len(constraints):,}. Pass fewer, or use SubspaceEnsemble."
             )
         return X, constraints
 

@@ -65,7 +65,8 @@ def find_subspaces(
         return Subspace(members, union, table.columns[dimensions.kept], dimensions, assignment)
 
     unions = find_unions(consistent, rule)
-    subspaces, agreements = [subspace_of(members) for members in unions.members], []
+    subspaces = [subspace_of(members) for members in unions.members]
+    agreements: list[Agreement] = []
     if rule == "mutual":
         subspaces, agreements = join_agreeing(subspaces, subspace_of, n_clusters)
     best = np.argmax([constraints.satisfied(subspace.labels).sum() for subspace in subspaces])

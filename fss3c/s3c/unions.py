@@ -34,7 +34,7 @@ def find_unions(consistent: NDArray, rule: str = "one_way") -> Unions:
         support, in_return = supports(fits, block, rule)
         best = (support == support.max(axis=1, keepdims=True)) & (support > 0)
         joins[block] = best & (in_return == (best * in_return).max(axis=1, keepdims=True))
-    fits_some = consistent.any(axis=1)
+    fits_some = fits.sum(axis=1) > 0
     members = [union for union in connected(joins) if fits_some[union[0]]]
     return Unions(rule, joins, members or [np.arange(len(fits))], np.flatnonzero(~fits_some))
 
@@ -42,7 +42,8 @@ def find_unions(consistent: NDArray, rule: str = "one_way") -> Unions:
 def supports(consistent: NDArray, which: NDArray, rule: str) -> tuple[NDArray, NDArray]:
     """Sup(i, j) = |D_i ∩ D_j| / |D_i| and Sup(j, i), for each i in `which` and every other j.
 
-    D_i is the set of columns that constraint i fits. Under the rule "mutual" the first is the smaller of the two.
+    D_i is the set of columns that constraint i fits. Under the rule "mutual", the smaller of the two
+    takes the place of the first.
     """
     fits = consistent.astype(np.float32, copy=False)
     shared = fits[which] @ fits.T

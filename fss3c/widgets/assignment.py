@@ -55,22 +55,23 @@ def assignment_story(model: S3C, Z: NDArray, union: int) -> Story:
         )
         return Frame(
             seed_map.groups(merged(groups, merges[: number + 1]), lit=first | second),
-            f"{{{a}}} merges with {{{b}}}, which adds {merge.cost:.2f} to the squared distances from the means. "
-            f"{why}. That leaves {count(n_groups - number - 1, 'group')}.",
+            f"{{{a}}} merges with {{{b}}}, which adds {merge.cost:.2f} to the squared distances from the "
+            f"means. {why}. That leaves {count(n_groups - number - 1, 'group')}.",
         )
 
     def frame(step: int) -> Frame:
         if step == 0:
             return Frame(
                 seed_map.links(subspace.constraints),
-                f"The subspace of union {union} is {name_some(names, 5)}. The union's {count(len(subspace.members), 'constraint')} "
-                f"name {len(seeds):,} of the {len(Z):,} rows. Those are the seeds from which the clusters grow.",
+                f"The subspace of union {union} is {name_some(names, 5)}. The union's "
+                f"{count(len(subspace.members), 'constraint')} name {len(seeds):,} of the {len(Z):,} rows. "
+                "Those are the seeds from which the clusters grow.",
             )
         if step == 1:
             return Frame(
                 seed_map.groups(groups),
-                f"Must-linked seeds start in one group, and every other seed starts alone: {count(n_groups, 'group')}, "
-                f"where we want {count(n_clusters, 'cluster')}.",
+                "Must-linked seeds start in one group, and every other seed starts alone: "
+                f"{count(n_groups, 'group')}, where we want {count(n_clusters, 'cluster')}.",
             )
         if step < len(merges) + 2:
             return merge_frame(step - 2)
@@ -85,8 +86,9 @@ def assignment_story(model: S3C, Z: NDArray, union: int) -> Story:
             )
         return Frame(
             seed_map.clusters(subspace.labels, centers, True),
-            f"The other {count(len(Z) - len(seeds), 'row')} go to their nearest centre, measured in all the subspace's "
-            f"columns, and the seeds stay put. Cluster sizes: {name_some(np.bincount(subspace.labels))}.",
+            f"The other {count(len(Z) - len(seeds), 'row')} go to their nearest centre, measured in all the "
+            "subspace's columns, and the seeds stay put. Cluster sizes: "
+            f"{name_some(np.bincount(subspace.labels))}.",
         )
 
     return Story(len(merges) + 4, frame)

@@ -33,9 +33,10 @@ def dimension_story(model: S3C, union: int) -> Story:
         if step == 0:
             return Frame(
                 draw_dimensions(model, subspace, 0),
-                f"Union {union} has {count(len(subspace.members), 'constraint')}, and each votes for the columns that "
-                "it fits. A column's correlation is its share of the votes. With all of them it is backbone and stays, "
-                "with none it is unrelated and goes, and otherwise it is uncertain and has to earn its place.",
+                f"Union {union} has {count(len(subspace.members), 'constraint')}, and each votes for the "
+                "columns that it fits. A column's correlation is its share of the votes. With all of them "
+                "it is backbone and stays, with none it is unrelated and goes, and otherwise it is "
+                "uncertain and has to earn its place.",
             )
         return _column(model, subspace, step - 1) if step <= n_columns else _end(model, union)
 
@@ -48,15 +49,19 @@ def _column(model: S3C, subspace: Subspace, column: int) -> Frame:
     kind, n_voters, gap = dimensions.kinds[column], len(subspace.members), dimensions.gap[column]
     votes = round(dimensions.correlation[column] * n_voters)
     earned = dimensions.kept[column] and not dimensions.added[column]
-    caption = f"Column {name} gets {votes} of {count(n_voters, 'vote')}: correlation {dimensions.correlation[column]:.2f}, so it is {kind}"
+    caption = (
+        f"Column {name} gets {votes} of {count(n_voters, 'vote')}: correlation "
+        f"{dimensions.correlation[column]:.2f}, so it is {kind}"
+    )
     if kind == "uncertain":
         is_must = subspace.constraints.is_must
         cannot = "cannot-linked rows" if not is_must.all() else "any two rows (the union has no cannot-link)"
         must = "must-linked rows" if is_must.any() else "any two rows (the union has no must-link)"
         caption += (
             f". On average {cannot} lie {dimensions.cannot_distance[column]:.2f} apart in it and {must} "
-            f"{dimensions.must_distance[column]:.2f}: a gap of about {gap:.2f}. That {'beats' if earned else 'does not beat'} "
-            f"{dimensions.threshold:.2f}, half the union's largest gap, so it"
+            f"{dimensions.must_distance[column]:.2f}: a gap of about {gap:.2f}. That "
+            f"{'beats' if earned else 'does not beat'} {dimensions.threshold:.2f}, half the union's largest "
+            "gap, so it"
         )
     else:
         caption += " and"
@@ -67,8 +72,8 @@ def _column(model: S3C, subspace: Subspace, column: int) -> Frame:
     else:
         caption += " is kept." if earned else " is dropped."
     question = Question(
-        f"What is column {name}? Count its votes. If they are split, the gap is the cannot-link mean less the "
-        f"must-link mean, and must beat {dimensions.threshold:.2f}.",
+        f"What is column {name}? Count its votes. If they are split, the gap is the cannot-link mean less "
+        f"the must-link mean, and must beat {dimensions.threshold:.2f}.",
         VERDICTS,
         [kind if kind != "uncertain" else f"uncertain, {'kept' if dimensions.kept[column] else 'dropped'}"],
         lambda: draw_dimensions(model, subspace, column, column),
@@ -82,7 +87,8 @@ def _end(model: S3C, union: int) -> Frame:
     uncertain = kinds == "uncertain"
     return Frame(
         draw_dimensions(model, subspace, len(kinds)),
-        f"Of {count(len(kinds), 'column')}: {(kinds == 'backbone').sum()} backbone, {(kinds == 'unrelated').sum()} "
-        f"unrelated and {uncertain.sum()} uncertain, with {(kept & uncertain).sum()} of those kept. Union {union} "
-        f"will cluster the rows on {name_some(model.column_names_[subspace.columns])}.",
+        f"Of {count(len(kinds), 'column')}: {(kinds == 'backbone').sum()} backbone, "
+        f"{(kinds == 'unrelated').sum()} unrelated and {uncertain.sum()} uncertain, with "
+        f"{(kept & uncertain).sum()} of those kept. Union {union} will cluster the rows on "
+        f"{name_some(model.column_names_[subspace.columns])}.",
     )

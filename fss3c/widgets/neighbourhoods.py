@@ -16,7 +16,7 @@ from fss3c.widgets.story import Frame, Story
 def neighbourhood_explorer(
     X: Any, constraints: Constraints, constraint: int = 0, column: str | None = None
 ) -> Stepper:
-    """Show why a constraint does or does not fit a column, starting with the ones given and k = n_rows // 2."""
+    """Show why a constraint fits a column or not, starting with the ones given and k = n_rows // 2."""
     values, names = as_numbers(X).copy(), row_names(X)
     columns = column_names(X, values.shape[1]).tolist()
     if not check_constraints(constraints, len(values)):
@@ -46,9 +46,11 @@ def neighbourhood_explorer(
         sim, fits = found.similarity.item(), found.consistent.item()
         near = neighbourhoods(one, pair, n_neighbors)
         caption = (
-            f"In {columns[column]}, {labels[pair[0]]} and {labels[pair[1]]} share {round(sim * n_neighbors, 2):g} of their "
-            f"{n_neighbors} nearest neighbours: Sim {sim:.2f}, which is {'at least' if fits == is_must else 'below'} alpha. "
-            f"So the {'must' if is_must else 'cannot'}-link T{constraint} {'fits' if fits else 'does not fit'} {columns[column]}."
+            f"In {columns[column]}, {labels[pair[0]]} and {labels[pair[1]]} share "
+            f"{round(sim * n_neighbors, 2):g} of their {n_neighbors} nearest neighbours: Sim {sim:.2f}, "
+            f"which is {'at least' if fits == is_must else 'below'} alpha. So the "
+            f"{'must' if is_must else 'cannot'}-link T{constraint} {'fits' if fits else 'does not fit'} "
+            f"{columns[column]}."
         )
         picture = draw_neighbourhoods(one[:, 0], columns[column], pair, is_must, near, labels, sim, alpha)
         return Story(1, lambda _: Frame(picture, caption))

@@ -63,9 +63,9 @@ def union_story(model: S3C) -> Story:
 def _start(model: S3C) -> Frame:
     return Frame(
         draw_start(model),
-        f"Each line is one of {count(len(model.constraints_), 'constraint')}, dark in the columns that it fits. "
-        "Constraints that fit the same columns probably speak of the same grouping, so each in turn will join "
-        "its best supporter: the constraint that shares most of its columns.",
+        f"Each line is one of {count(len(model.constraints_), 'constraint')}, dark in the columns that it "
+        "fits. Constraints that fit the same columns probably speak of the same grouping, so each in turn "
+        "will join its best supporter: the constraint that shares most of its columns.",
     )
 
 
@@ -92,7 +92,7 @@ def _join(model: S3C, current: int, before: list[NDArray], after: list[NDArray])
     else:
         working = f"T{best} shares {shared} of them: support {shared}/{n_fitted}"
     if len(joined) > 1:
-        verdict = f"{_listed(joined)} tie on this and on the support they get in return, so T{current} joins them all."
+        verdict = f"{_listed(joined)} tie on this, and in return too, so T{current} joins them all."
     elif len(tied) > 1:
         verdict = (
             f"{_listed(tied)} tie on this, but T{current} supports T{best} best in return "
@@ -147,9 +147,10 @@ def _agreement(model: S3C, number: int) -> Frame:
     agreement, order = model.agreements_[number], list(unions)
     return Frame(
         draw_unions(model, list(unions.values()), lit=np.union1d(agreement.first, agreement.second)),
-        f"Mutual support makes small unions, so each now clusters the rows on trial. Of these {len(unions)}, unions "
-        f"{order.index(agreement.first[0])} and {order.index(agreement.second[0])} (yellow) cluster them most alike: "
-        f"ARI {agreement.ari:.2f}, where 1 is identical and 0 is chance. That reaches {MIN_AGREEMENT}, so they merge.",
+        "Mutual support makes small unions, so each now clusters the rows on trial. Of these "
+        f"{len(unions)}, unions {order.index(agreement.first[0])} and {order.index(agreement.second[0])} "
+        f"(yellow) cluster them most alike: ARI {agreement.ari:.2f}, where 1 is identical and 0 is chance. "
+        f"That reaches {MIN_AGREEMENT}, so they merge.",
     )
 
 
@@ -158,11 +159,11 @@ def _end(model: S3C) -> Frame:
     if len(set_aside) == len(model.constraints_):
         result = "No constraint fits any column, so they all form one union, which will use every column."
     elif len(unions) == 1:
-        result = f"The joins tie {count(len(unions[0]), 'constraint')} into a single union, which will get one subspace."
+        result = f"There is a single union, of {count(len(unions[0]), 'constraint')}. It gets one subspace."
     else:
         result = (
-            f"The joins make {len(unions)} unions. Sorted by union, the lines of each block tend to be dark in the same "
-            "columns. Each union will get its own subspace."
+            f"The joins make {len(unions)} unions. Sorted by union, the lines of each block tend to be dark "
+            "in the same columns. Each union will get its own subspace."
         )
     aside = (
         f" Set aside: {name_constraints(set_aside)}." if 0 < len(set_aside) < len(model.constraints_) else ""

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Builds the wheel, installs it with plain pip outside the checkout, and uses it as a newcomer would.
+#   bash scripts/check_wheel.sh [PYTHON [WHAT_TO_INSTALL]]      ALL_LESSONS=1 runs every lesson, not just the tour
+set -euo pipefail
+cd "$(dirname "$0")/.."
+python=${1:-$(uv python find)}
+scratch=$(mktemp -d)
+trap 'kill "${lab:-}" 2>/dev/null || true; wait; rm -rf "$scratch"' EXIT
+
+uv build --quiet --wheel --out-dir "$scratch"
+cp fss3c/datasets/data/ionosphere.csv "$scratch"
+cd "$scratch"
+"$python" -m venv env
+env/bin/pip install --quiet "${2:-$(echo ./*.whl)}"
+export PATH="$scratch/env/bin:$PATH"
+
+fss3c cluster ionosphere.csv --clusters 2 --output clustered.csv
+test "$(wc -l <clustered.csv)" -eq 352
+
+fss3c lab course --no-browser >lab.log 2>&1 &
+lab=$!
+for _ in $(seq 120); do
+  grep -q 'http://127.0.0.1:.*token=' lab.log && break
+  sleep 0.5
+done
+grep -q 'http://127.0.0.1:.*token=' lab.log || { cat lab.log; exit 1; }
+test ! -e course/assignments
+
+if [ -n "${ALL_LESSONS:-}" ]; then jupyter execute course/*.ipynb; else jupyter execute course/00_tour.ipynb; fi
+echo "The wheel works on $(python --version)."
