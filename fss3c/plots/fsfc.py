@@ -29,8 +29,8 @@ def draw_cut(tree: ColumnTree, names: NDArray, n_groups: int) -> Drawing:
     """The tree, cut into `n_groups`, with each group's medoid marked."""
     tips, groups, n = tree.cut(MOST_TIPS), tree.cut(n_groups), len(tree.leaves)
     drawing = Drawing(390)
-    panel = Panel(drawing, 60, 26, WIDTH - 75, 235, (-0.7, len(tips) - 0.3), (0, 1))
-    floor, step = panel.y(0), panel.x(1) - panel.x(0)
+    panel = Panel(drawing, 60, 26, WIDTH - 75, 235, (-0.7, len(tips) - 0.3), (-0.04, 1))
+    floor, step = panel.top + panel.height, panel.x(1) - panel.x(0)
     for group in groups:
         first, last = np.searchsorted(tree.start[tips], [tree.start[group], tree.stop[group]])
         drawing.rect(panel.x(first - 0.5) + 1, floor + 3, (last - first) * step - 2, 104, FAINT, rx=3)

@@ -1,18 +1,20 @@
 """Figures that suit any selector."""
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from fss3c.plots.palette import DROPPED, KEPT, MUTED
+from fss3c.plots.scores import plot_spread
 from fss3c.plots.style import axes_or_new, literal
 from fss3c.selection.base import Selector
 
 
 def plot_column_scores(selector: Selector, score: str, title: str = "", ax: Axes | None = None) -> Axes:
     """A bar for each column's score, named `score`, in the table's order: solid if kept, else hollow."""
-    ax, kept = axes_or_new(ax, figsize=(7, 2.8)), selector.get_support()
+    ax, kept = axes_or_new(ax, figsize=(9.4, 3.4)), selector.get_support()
     places, scores = np.arange(len(kept)), selector.scores_
     ax.bar(places[kept], scores[kept], color=KEPT, label="kept")
     ax.bar(places[~kept], scores[~kept], fill=False, edgecolor=DROPPED, label="dropped")
@@ -23,12 +25,13 @@ def plot_column_scores(selector: Selector, score: str, title: str = "", ax: Axes
     return ax
 
 
-def plot_pairs_of_columns(
-    values: pd.DataFrame, measure: str, title: str = "", ax: Axes | None = None
-) -> Axes:
-    """A heat map of a measure, from 0 to 1, between each pair of columns."""
-    ax = axes_or_new(ax, figsize=(5.4, 4.4))
-    named = values.rename(index=literal, columns=literal)
-    sns.heatmap(named, vmin=0, vmax=1, cmap="Greys", square=True, cbar_kws={"label": measure}, ax=ax)
-    ax.set(title=title)
-    return ax
+def plot_against_baseline(results: pd.DataFrame, baseline: str, title: str) -> Figure:
+    """For each data set, each method's F1 over the draws, and a dashed line at the `baseline`'s mean."""
+    datasets = results.groupby("dataset", sort=False)
+    figure, axes = plt.subplots(1, len(datasets), figsize=(9.4, 3.2), sharex=True, sharey=True, squeeze=False)
+    for (name, runs), ax in zip(datasets, axes[0]):
+        plot_spread(runs, "f1", by="method", title=literal(name), ax=ax).set(xlabel="")
+        ax.axvline(runs["f1"][runs["method"] == baseline].mean(), color=MUTED, linestyle="--", linewidth=1)
+    figure.suptitle(title, x=0.01, ha="left")
+    figure.supxlabel(f"F1 (dots: draws, diamond: mean, dashed line: the mean of “{baseline}”)", fontsize=10)
+    return figure

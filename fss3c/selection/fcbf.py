@@ -135,7 +135,8 @@ class FCBF(Selector):
         columns, Z = standard_columns(X)
         if y is None:
             check_n_clusters(Z, self.n_clusters)
-            classes = kmeans_labels(Z, self.n_clusters, self.random_state)
+            # arcsinh pulls in far values, or a few outlying rows would become a class of their own.
+            classes = kmeans_labels(np.arcsinh(Z), self.n_clusters, self.random_state)
         else:
             classes = _class_codes(y, len(X))
         bins = np.zeros(X.T.shape, dtype=np.uint8)

@@ -103,6 +103,11 @@ def test_planted_columns_rank_first_and_one_of_each_set_is_kept(seed):
     assert [selector.get_support()[copies].sum() for copies in X.attrs["copies"]] == [1, 1, 1]
 
 
+def test_outlying_rows_do_not_become_the_stand_in_classes():
+    X, y = load_spambase()
+    assert np.corrcoef(FCBF(random_state=0).fit(X).scores_, FCBF().fit(X, y).scores_)[0, 1] > 0.6
+
+
 @pytest.mark.parametrize(
     "y, message",
     [
