@@ -1,4 +1,4 @@
-"""Promises about the project as a whole: its docs run, its imports go one way, Binder gets the locked versions."""
+"""The project as a whole: its docs run, its imports go one way, Binder gets the locked versions."""
 
 import ast
 import re

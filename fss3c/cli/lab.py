@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def lessons() -> list[Path]:
     """The notebooks and their glossary, but not the solved assignments in the folder below."""
-    return [*sorted(NOTEBOOKS.glob("*.ipynb")), NOTEBOOKS / "glossary.md"]
+    return [*sorted(NOTEBOOKS.glob("*.ipynb")), *NOTEBOOKS.glob("*.md")]
 
 
 def copy_course(folder: Path) -> list[str]:

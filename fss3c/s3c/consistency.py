@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fss3c.constraints import Constraints
+from fss3c.s3c.columns import column_blocks
 from fss3c.s3c.ties import TOLERANCE
 
 # Where the k-th distance ends, then begins, on the left; where it begins, then ends, on the right.
@@ -60,7 +61,7 @@ def shared_neighbours(X: NDArray, pairs: NDArray, k: int) -> NDArray:
 
 def neighbourhoods(X: NDArray, rows: NDArray, k: int) -> Neighbourhoods:
     """The k nearest neighbours of the given rows in each column. `share` has shape (n_rows, n_columns)."""
-    edges = np.array([_edges(np.sort(column), column[rows], k) for column in X.T], dtype=np.int32)
+    edges = np.concatenate([_edges(np.sort(block), block[:, rows], k) for block in column_blocks(X)])
     wide_start, sure_start, sure_stop, wide_stop = edges.transpose(1, 2, 0)
     n_sure = np.maximum(sure_stop - sure_start, 0)
     share = (k - n_sure) / (wide_stop - wide_start - n_sure)
@@ -70,11 +71,17 @@ def neighbourhoods(X: NDArray, rows: NDArray, k: int) -> Neighbourhoods:
 
 
 def _edges(ordered: NDArray, values: NDArray, k: int) -> NDArray:
+    """Both arguments have a line per column. The result has shape (n_columns, 4, n_values)."""
     # A window of k rows moves right for as long as the row it gains is nearer than the row it loses.
-    start = (ordered[:-k] + ordered[k:]).searchsorted(2 * values)
-    kth_distance = np.maximum(values - ordered[start], ordered[start + k - 1] - values)
+    start = _positions(ordered[:, :-k] + ordered[:, k:], 2 * values)
+    first, last = (np.take_along_axis(ordered, end, axis=1) for end in (start, start + k - 1))
+    kth_distance = np.maximum(values - first, last - values)
     slack = 1e-6 * kth_distance + 8 * np.spacing(abs(values))  # so that a change of units breaks no tie
-    return ordered.searchsorted(values + _SIDE * kth_distance + _OUTWARDS * slack)
+    return _positions(ordered, values[:, None] + _SIDE * kth_distance[:, None] + _OUTWARDS * slack[:, None])
+
+
+def _positions(ordered: NDArray, values: NDArray) -> NDArray:
+    return np.array([line.searchsorted(wanted) for line, wanted in zip(ordered, values)], dtype=np.int32)
 
 
 def _overlap(run: NDArray, other: NDArray) -> NDArray:

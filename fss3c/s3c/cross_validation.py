@@ -10,6 +10,7 @@ from fss3c.validation import Seed, as_generator
 
 N_FOLDS = 5
 MIN_PAIRS = 10  # fewer say too little
+ENOUGH_HELD_OUT = 200  # further folds would cost more than they tell
 
 
 def candidate_counts(n_columns: int) -> list[int]:
@@ -38,11 +39,14 @@ def held_out_score(
     rule: str,
 ) -> float:
     """The balanced share of constraints satisfied by clusterings that had not seen them."""
-    satisfied = np.zeros(len(constraints), dtype=bool)
+    satisfied, tested = np.zeros((2, len(constraints)), dtype=bool)
     for unseen in held_out:
         trace = find_subspaces(table, constraints.subset(~unseen), consistent[~unseen], n_clusters, rule)
         satisfied[unseen] = constraints.satisfied(trace.subspaces[trace.best].labels)[unseen]
-    return balanced_share(satisfied, constraints.is_must)
+        tested |= unseen
+        if tested.sum() >= ENOUGH_HELD_OUT:
+            break
+    return balanced_share(satisfied[tested], constraints.is_must[tested])
 
 
 def sample_rows(

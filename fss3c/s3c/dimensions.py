@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fss3c.constraints import Constraints
+from fss3c.s3c.columns import column_blocks
 from fss3c.s3c.ties import TOLERANCE, is_least
 from fss3c.validation import count_distinct_rows
 
@@ -62,4 +63,4 @@ def typical_distances(Z: NDArray) -> NDArray:
     n = len(Z)
     # The i-th smallest value is the larger one in i pairs and the smaller one in n - 1 - i.
     weights = (2 * np.arange(n) - (n - 1)) / (n * (n - 1) / 2)
-    return np.array([weights @ np.sort(column) for column in Z.T])
+    return np.concatenate([np.sort(block) @ weights for block in column_blocks(Z)])

@@ -13,8 +13,9 @@ from sklearn.utils import check_scalar, get_tags
 from fss3c.constraints import Constraints, check_constraints
 from fss3c.kmeans import kmeans_labels
 from fss3c.s3c.centers import nearest
+from fss3c.s3c.columns import take_columns
 from fss3c.s3c.consistency import Consistency, find_consistency
-from fss3c.s3c.scaling import scale_table, take_columns
+from fss3c.s3c.scaling import scale_table
 from fss3c.s3c.subspaces import find_subspaces
 from fss3c.s3c.unions import MAX_CONSTRAINTS, SUPPORT_RULES
 from fss3c.sampling import draw_pairs

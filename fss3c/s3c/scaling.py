@@ -1,11 +1,9 @@
 """The units in which S3C measures distances."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from fss3c.s3c.dimensions import typical_distances
 
@@ -51,13 +49,3 @@ def scale_table(values: NDArray, columns: NDArray, weights: NDArray) -> tuple[Sc
     scaling = Scaling(values.mean(axis=0), values.std(axis=0))
     Z = scaling(values)
     return scaling, ScaledTable(Z, columns, weights, typical_distances(Z))
-
-
-def take_columns(X: Any, columns: NDArray) -> NDArray:
-    """Some columns of a dense or sparse table, dense and each in one piece of memory, which sorts faster."""
-    if sparse.issparse(X):
-        return X[:, columns].toarray(order="F")
-    values = np.empty((len(X), len(columns)), order="F")
-    for start in range(0, len(X), 2048):  # blocks that fit in the processor's cache turn over far faster
-        values[start : start + 2048] = X[start : start + 2048, columns]
-    return values

@@ -13,9 +13,10 @@ from sklearn.utils import Tags, check_scalar, get_tags
 
 from fss3c.constraints import Constraints
 from fss3c.progress import progress
+from fss3c.s3c.columns import take_columns
 from fss3c.s3c.cross_validation import MIN_PAIRS, candidate_counts, folds, held_out_score, sample_rows
 from fss3c.s3c.estimator import S3C
-from fss3c.s3c.scaling import scale_table, take_columns
+from fss3c.s3c.scaling import scale_table
 from fss3c.s3c.ties import is_least
 from fss3c.selection.base import Selector
 from fss3c.selection.dispersion import DispersionSelector

@@ -6,6 +6,7 @@ from pathlib import Path
 from statistics import median
 
 import nbformat
+from timing import report
 
 sys.path.append(str(Path(__file__).parent.parent))
 from browser import chromium_page, open_notebook, run_all, running_lab
@@ -60,6 +61,4 @@ if __name__ == "__main__":
                 times.append(median(clicks) / 1000)
     for code, time in zip(STEPPERS, times[1:]):
         name = code.partition("(")[0]
-        print(
-            f"| `{name}`, click to paint | {time:.3g} s | `Output` + `imshow` | {times[0]:.3g} s | {times[0] / time:.3g}x |"
-        )
+        report(f"`{name}`, click to paint", time, "`Output` + `imshow`", times[0])

@@ -1,4 +1,4 @@
-"""Each lesson's time and memory on one core, as on Binder (Linux only): `python tests/benchmarks/lessons.py`."""
+"""Each lesson's time and memory on one core (Linux only): `python tests/benchmarks/lessons.py`."""
 
 import os
 import subprocess

@@ -62,6 +62,5 @@ if __name__ == "__main__":
         lambda: SelectKBest().fit(X, y),
         1,
     )
-    print(
-        f"Peak memory of `S3C.fit` on that table: {peak_memory(lambda: S3C(4).fit(X, constraints=pairs)) / X.nbytes:.1f}x its size."
-    )
+    memory = peak_memory(lambda: S3C(4).fit(X, constraints=pairs)) / X.nbytes
+    print(f"Peak memory of `S3C.fit` on that table: {memory:.1f}x its size.")

@@ -28,7 +28,10 @@ def peak_memory(work):
 
 def compare(job, ours, peer_name, peer, repeats=3):
     """Time both in this run and print a Markdown table row with their ratio."""
-    our_time, peer_time = best_time(ours, repeats), best_time(peer, repeats)
+    report(job, best_time(ours, repeats), peer_name, best_time(peer, repeats))
+
+
+def report(job, our_time, peer_name, peer_time):
     print(
         f"| {job} | {our_time:.3g} s | {peer_name} | {peer_time:.3g} s | {peer_time / our_time:.3g}x |",
         flush=True,
