@@ -32,7 +32,7 @@ def fill_up(
     Split the widest cluster until there are enough, then let k-means settle them with the seeds held still.
     """
     labels, anchors = nearest(Z, centers), list(centers)
-    order = np.lexsort(np.vstack([Z.mean(axis=0), Z[seeds]]).round(6))  # of the columns, by their values
+    order = _column_order(Z, seeds)
     labels[seeds] = seed_labels
     width = [_width(Z[labels == cluster]) for cluster in range(len(centers))]
     while len(width) < n_clusters:
@@ -66,6 +66,12 @@ def _kmeans(Z: NDArray, labels: NDArray, seeds: NDArray, seed_labels: NDArray) -
             break
         labels = moved
     return labels
+
+
+def _column_order(Z: NDArray, seeds: NDArray) -> NDArray:
+    """An order for the columns that follows from their values, wherever they stand in the table."""
+    totals = np.tanh(Z.mean(axis=1))
+    return np.lexsort(np.vstack([np.vander(totals, 4).T @ Z / len(Z), Z[seeds]]).round(6))
 
 
 def _width(points: NDArray) -> float:
