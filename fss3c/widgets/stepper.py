@@ -61,7 +61,7 @@ class Stepper(widgets.VBox):
         # Linked in the browser only: an echo from the kernel would pull a playing slider back.
         widgets.jslink((self.play, "value"), (self.slider, "value"))
         self.slider.observe(self._show, "value")
-        self.guess_first.observe(self._show, "value")
+        self.guess_first.observe(self._switch_guessing, "value")
         self._start()
 
     @property
@@ -81,8 +81,16 @@ class Stepper(widgets.VBox):
 
     def _retell(self, _change: Any) -> None:
         with self._errors_shown():
+            at_end = 0 < self.step == self.slider.max
             self.story = self._told()
             self._start()
+            if at_end:  # the reader is comparing outcomes
+                self.step = self.slider.max
+
+    def _switch_guessing(self, _change: Any) -> None:
+        if self.guess_first.value and self.step == self.slider.max:  # nothing is left to guess
+            self.step = 0
+        self._show()
 
     def _start(self) -> None:
         self._guessed_right = {}

@@ -61,6 +61,16 @@ def test_guess_first_hides_the_answer_until_a_guess(model):
     assert stepper.caption.startswith("No, not “backbone” (0 of 1 right so far).")
 
 
+def test_the_last_frame_stays_through_a_knob_and_guessing_starts_afresh(model):
+    stepper = union_stepper(model, DISHES)
+    stepper.step = 9
+    stepper.knobs["support"].value = "mutual"
+    stepper.knobs["n_neighbors"].value = 3
+    assert stepper.step == stepper.story.n_steps - 1
+    stepper.guess_first.value = True
+    assert stepper.step == 0
+
+
 def test_knobs_change_neither_the_model_nor_another_stepper(model):
     table = DISHES.copy()
     first, second = union_stepper(model, table), union_stepper(model, table)
