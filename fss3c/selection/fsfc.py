@@ -38,8 +38,9 @@ def pairwise_mici(Z: NDArray) -> NDArray:
     for first in progress(range(0, n_columns, BLOCK), "FSFC: comparing columns"):
         block = Z[:, first : first + BLOCK].T @ Z[:, first:]
         for number, products in enumerate(block):
-            later = products[number + 1 :]
-            distances[filled : filled + len(later)] = np.maximum(1 - abs(later) / n_rows, 0)
+            # Rounded, so that ties fall the same way on every processor.
+            later = np.maximum(1 - abs(products[number + 1 :]) / n_rows, 0).round(10)
+            distances[filled : filled + len(later)] = later
             filled += len(later)
     return distances
 

@@ -159,9 +159,8 @@ class TCFS(Selector):
         self.labels_, self.scores_ = last.after, last.scores
         self.ranking_ = terms.columns[np.argsort(-last.scores[terms.columns], kind="stable")]
         self.weights_ = np.full(X.shape[1], float(self.factor))
-        self.weights_[last.selected] += (
-            (1 - self.factor) * last.scores[last.selected] / (last.scores.max() or 1)
-        )
+        share_of_best = last.scores[last.selected] / (last.scores.max() or 1)
+        self.weights_[last.selected] += (1 - self.factor) * share_of_best
         return self
 
     def best_columns(self, n_features: int | None) -> NDArray[np.intp]:

@@ -34,8 +34,8 @@ def as_terms(X: Any) -> Terms:
 
     - Counts (whole numbers from 0, with a zero in most columns): a term is present where it is above zero,
       and the vectors are tf-idf.
-    - Other numbers, mostly zeros: a value is present if it is neither zero nor at or below its column's
-      median, and the vectors are tf-idf of that presence.
+    - Other numbers, mostly zeros: present means not zero or, in a column that is at least half full, above
+      its median. The vectors are tf-idf of that presence.
     - Anything else: present means above the column's median, and the vectors are the standardised rows.
 
     Only counts depend on a column's units.
