@@ -1,0 +1,180 @@
+"""COP-k-means: k-means that never breaks a constraint."""
+
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.cluster import kmeans_plusplus
+from sklearn.utils import check_scalar
+
+from fss3c.baselines.colouring import NoColouring, find_colouring, improve_colouring
+from fss3c.constraints import Constraints, check_constraints
+from fss3c.progress import progress
+from fss3c.s3c.centers import cluster_means, nearest, squared_distances
+from fss3c.s3c.scaling import Scaling
+from fss3c.summary import SummaryMixin
+from fss3c.validation import Seed, as_generator, check_n_clusters, check_table, name_some, varies
+
+MAX_ROUNDS = 100
+SETTLED = 1e-4  # a round that lowers the inertia by a smaller share than this is the last
+
+
+@dataclass(frozen=True)
+class Groups:
+    """The table with each must-link group shrunk to its mean. A row in no pair is a group of one.
+
+    The `n_linked` groups that constraints name come first; `apart` lists the cannot-links between them.
+    """
+
+    means: NDArray
+    sizes: NDArray
+    of_row: NDArray[np.intp]
+    apart: NDArray[np.intp]
+    n_linked: int
+
+    def linked_cost(self, centers: NDArray) -> NDArray:
+        """What each linked group would add to the inertia at each centre."""
+        return self.sizes[: self.n_linked, None] * squared_distances(self.means[: self.n_linked], centers)
+
+
+class COPKMeans(SummaryMixin, ClusterMixin, BaseEstimator):
+    """K-means that keeps every constraint, on all columns (Wagstaff, Cardie, Rogers and Schrödl, 2001).
+
+    The original places one row at a time and fails if a row has nowhere to go. Our choice is to move
+    must-link groups whole, to search once for a way to keep all cannot-links, and then to make only moves
+    that keep them. Columns are scaled as `S3C` scales them.
+
+    Parameters
+    ----------
+    n_clusters : int
+    n_init : int
+        Starts to try. The one with the tightest clusters is kept.
+    random_state : int, generator or None
+
+    Attributes
+    ----------
+    labels_ : ndarray of shape (n_rows,)
+    cluster_centers_ : ndarray of shape (n_clusters, n_columns)
+        The mean row of each cluster, in the table's own units.
+    constraints_ : Constraints
+
+    Examples
+    --------
+    >>> pairs = Constraints(cannot_link=[(0, 2), (1, 2)])
+    >>> labels = COPKMeans(n_clusters=2).fit_predict([[0], [10], [5]], constraints=pairs)
+    >>> bool(labels[0] == labels[1] != labels[2])
+    True
+    """
+
+    def __init__(self, n_clusters: int = 2, n_init: int = 3, random_state: Seed = None) -> None:
+        self.n_clusters = n_clusters
+        self.n_init = n_init
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any = None, *, constraints: Constraints | None = None) -> Self:
+        """Cluster the rows of X, or raise a ValueError if `constraints` cannot be kept. `y` is ignored."""
+        X = check_table(self, X)
+        check_n_clusters(X, self.n_clusters)
+        check_scalar(self.n_init, "n_init", Integral, min_val=1)
+        self.constraints_ = check_constraints(constraints, len(X))
+        self.scaling_ = Scaling(X.mean(axis=0), np.where(varies(X), X.std(axis=0), np.inf))
+        groups = _shrink(self.scaling_(X), self.constraints_)
+        if len(groups.means) < self.n_clusters:
+            raise ValueError(
+                f"The must-links leave too few separate groups of rows ({len(groups.means)}) "
+                f"for n_clusters={self.n_clusters}."
+            )
+        seeds = as_generator(self.random_state).integers(2**31, size=self.n_init)
+        starts = [
+            kmeans_plusplus(groups.means, self.n_clusters, sample_weight=groups.sizes, random_state=seed)[0]
+            for seed in seeds
+        ]
+        allowed = _first_allowed(groups, starts[0])
+        fits = (_settle(groups, centers, allowed) for centers in progress(starts, "COP-k-means"))
+        _, labels, self.scaled_centers_ = min(fits, key=lambda fit: fit[0])
+        self.labels_ = labels[groups.of_row]
+        self.cluster_centers_ = cluster_means(X, self.labels_)
+        return self
+
+    def predict(self, X: Any) -> NDArray[np.intp]:
+        """The nearest centre. A constrained row's `labels_` entry can differ."""
+        X = check_table(self, X, reset=False)
+        return nearest(self.scaling_(X), self.scaled_centers_)
+
+    def summary(self) -> pd.DataFrame:
+        """One line per cluster."""
+        constrained = self.labels_[np.unique(self.constraints_.pairs)]
+        sizes = np.bincount(self.labels_)
+        lines = {"rows": sizes, "rows in a constraint": np.bincount(constrained, minlength=len(sizes))}
+        return pd.DataFrame(lines).rename_axis(columns="cluster")
+
+    def _headline(self) -> str:
+        return (
+            f"{len(self.labels_):,} rows in {len(self.cluster_centers_)} clusters, on all "
+            f"{self.n_features_in_:,} columns. It keeps {self.constraints_.satisfied(self.labels_).sum():,} "
+            f"of {len(self.constraints_):,} constraints."
+        )
+
+
+def _shrink(Z: NDArray, constraints: Constraints) -> Groups:
+    rows, group, ends = constraints.groups()
+    apart = ends[~constraints.is_must]
+    if (contradicted := apart[:, 0] == apart[:, 1]).any():
+        first = constraints.is_must.sum() + contradicted.argmax()
+        chain = constraints.subset([*np.flatnonzero(constraints.is_must), first]).conflicts()[0]
+        shown = chain if len(chain) <= 12 else [*chain[:6], "...", *chain[-6:]]
+        raise ValueError(
+            f"The constraints conflict: must-links chain the rows {' - '.join(map(str, shown))}, "
+            f"but ({chain[0]}, {chain[-1]}) is a cannot-link, which contradicts them. Remove a pair from "
+            "each chain that constraints.conflicts() lists, or use S3C, which can break pairs."
+        )
+    n_linked, free = group.max(initial=-1) + 1, np.delete(np.arange(len(Z)), rows)
+    of_row = np.empty(len(Z), dtype=np.intp)
+    of_row[rows], of_row[free] = group, n_linked + np.arange(len(free))
+    sizes = np.bincount(of_row)
+    means = np.zeros((len(sizes), Z.shape[1]))
+    np.add.at(means, group, Z[rows] / sizes[group, None])
+    means[n_linked:] = Z[free]
+    return Groups(means, sizes, of_row, apart, n_linked)
+
+
+def _first_allowed(groups: Groups, centers: NDArray) -> NDArray[np.intp]:
+    """Clusters for the linked groups that keep every cannot-link."""
+    try:
+        return find_colouring(groups.apart, groups.linked_cost(centers))
+    except NoColouring as failure:
+        rows = name_some(np.flatnonzero(np.isin(groups.of_row, failure.nodes)))
+        task = f"keep the cannot-links among the rows {rows} with n_clusters={len(centers)}"
+        verdict = (
+            f"It is impossible to {task}."
+            if failure.proven
+            else f"The search for a way to {task} gave up, though one may exist."
+        )
+        raise ValueError(f"{verdict} Ask for more clusters, or use S3C, which can break pairs.") from None
+
+
+def _settle(groups: Groups, centers: NDArray, allowed: NDArray) -> tuple[float, NDArray, NDArray]:
+    """K-means from the given centres. Returns the groups' inertia, their clusters and the centres used."""
+    total, inertia = groups.sizes @ np.einsum("ij,ij->i", groups.means, groups.means), np.inf
+    for _ in range(MAX_ROUNDS):
+        labels = nearest(groups.means, centers)
+        labels[: groups.n_linked] = improve_colouring(allowed, groups.apart, groups.linked_cost(centers))
+        _refill(labels, groups, centers)
+        members = (labels == np.arange(len(centers))[:, None]) * groups.sizes.astype(float)
+        cluster_sizes, allowed = members.sum(axis=1), labels[: groups.n_linked]
+        assigned_by, centers = centers, members @ groups.means / cluster_sizes[:, None]
+        before, inertia = inertia, total - cluster_sizes @ (centers**2).sum(axis=1)
+        if before - inertia <= SETTLED * abs(inertia):
+            break
+    return inertia, labels, assigned_by
+
+
+def _refill(labels: NDArray, groups: Groups, centers: NDArray) -> None:
+    """Give each empty cluster the group that is farthest from its centre, which can break nothing."""
+    for empty in np.flatnonzero(np.bincount(labels, minlength=len(centers)) == 0):
+        distance = ((groups.means - centers[labels]) ** 2).sum(axis=1)
+        labels[np.where(np.bincount(labels)[labels] > 1, distance, -1).argmax()] = empty

@@ -1,0 +1,208 @@
+"""PROCLUS: each cluster gets its own columns, with no constraints to help."""
+
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
+from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.utils import check_scalar
+
+from fss3c.constraints import Constraints, check_constraints
+from fss3c.progress import progress
+from fss3c.s3c.ties import first_least
+from fss3c.summary import SummaryMixin
+from fss3c.validation import Seed, as_generator, check_n_clusters, check_table, name_some, varies
+
+SAMPLED, CANDIDATES = 30, 10  # rows for each cluster: drawn at random, and kept as possible medoids
+PATIENCE = 10  # changes of medoid in a row that may fail before a climb ends
+TOO_SMALL = 0.1  # of an even share of the rows
+SEARCH_ROWS = 500  # for each cluster; a taller table is sampled
+MAX_REFINEMENTS = 20
+
+
+@dataclass(frozen=True)
+class Projection:
+    """Clusters round `medoids` (row positions), each in the columns that its line of `uses` marks."""
+
+    medoids: NDArray[np.intp]
+    uses: NDArray[np.bool_]
+    labels: NDArray[np.intp]
+    spread: float
+
+
+def choose_columns(distances: NDArray, n_relevant: int) -> NDArray[np.bool_]:
+    """Mark the columns in which a medoid's rows are unusually close to it, compared with its other columns.
+
+    `distances` has shape (n_clusters, n_columns). Each cluster gets two columns, and `n_relevant` on average.
+    """
+    deviation = distances.std(axis=1, keepdims=True)
+    unusual = (distances - distances.mean(axis=1, keepdims=True)) / np.where(deviation > 1e-9, deviation, 1)
+    unusual = unusual.round(9)  # so that a change of units breaks no tie
+    np.put_along_axis(unusual, unusual.argsort(axis=1, kind="stable")[:, :2], -np.inf, axis=1)
+    uses = np.zeros(distances.shape, dtype=bool)
+    uses.flat[unusual.argsort(axis=None, kind="stable")[: len(distances) * n_relevant]] = True
+    return uses
+
+
+def nearest_medoid(Z: NDArray, medoid_rows: NDArray, uses: NDArray) -> NDArray[np.intp]:
+    """Each row's nearest medoid, by the mean absolute difference in that medoid's own columns."""
+    distances = [abs(Z[:, own] - row[own]).mean(axis=1) for row, own in zip(medoid_rows, uses)]
+    return first_least(np.transpose(distances))
+
+
+class PROCLUS(SummaryMixin, ClusterMixin, BaseEstimator):
+    """Projected clustering (Aggarwal, Wolf, Yu, Procopiuc and Park, 1999).
+
+    It picks a row to stand for each cluster, its medoid, finds the columns in which the rows round each
+    medoid are close, assigns the rows, and swaps poor medoids while that helps. Our choices: columns are
+    standardised, the last refinement is repeated with better medoids until it settles, the best of several
+    starts is kept, and no row is set aside as an outlier.
+
+    Parameters
+    ----------
+    n_clusters : int
+    n_relevant : int or None
+        The average number of columns of a cluster, at least 2. None is the square root of the table's.
+    n_init : int
+        Starts to try.
+    random_state : int, generator or None
+
+    Attributes
+    ----------
+    labels_ : ndarray of shape (n_rows,)
+    medoids_ : ndarray of shape (n_clusters,)
+        Row positions.
+    cluster_columns_ : list of ndarray
+        The positions of each cluster's columns.
+
+    Examples
+    --------
+    >>> from fss3c.datasets import make_projected
+    >>> X, y = make_projected(300, 20, n_clusters=3, n_relevant=4, random_state=0)
+    >>> model = PROCLUS(n_clusters=3, n_relevant=4, random_state=0).fit(X)
+    >>> sorted(columns.tolist() for columns in model.cluster_columns_) == sorted(X.attrs["subspaces"])
+    True
+    """
+
+    column_names_: NDArray
+
+    def __init__(
+        self, n_clusters: int = 2, n_relevant: int | None = None, n_init: int = 5, random_state: Seed = None
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.n_relevant = n_relevant
+        self.n_init = n_init
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any = None, *, constraints: Constraints | None = None) -> Self:
+        """Cluster the rows of X. Neither `y` nor `constraints` plays any part."""
+        X = check_table(self, X)
+        check_n_clusters(X, self.n_clusters)
+        check_constraints(constraints, len(X))
+        check_scalar(self.n_init, "n_init", Integral, min_val=1)
+        if self.n_relevant is not None:
+            check_scalar(self.n_relevant, "n_relevant", Integral, min_val=2, max_val=X.shape[1])
+        self.columns_ = np.flatnonzero(varies(X))  # every cluster would be tight in a constant column
+        if not len(self.columns_):
+            raise ValueError(f"No column of X varies (n_samples={len(X)}): there is nothing to cluster by.")
+        self.spread_ = X.std(axis=0)[self.columns_]
+        n_relevant = self.n_relevant or max(2, round(len(self.columns_) ** 0.5))
+
+        rng = as_generator(self.random_state)
+        searched = np.sort(rng.permutation(len(X))[: SEARCH_ROWS * self.n_clusters])
+        Z = self._scaled(X[searched])
+        climbs = (
+            _climb(Z, self.n_clusters, n_relevant, rng) for _ in progress(range(self.n_init), "PROCLUS")
+        )
+        best = min((_refine(Z, climb, n_relevant) for climb in climbs), key=lambda found: found.spread)
+
+        self.medoids_, self._medoid_rows, self._uses = searched[best.medoids], Z[best.medoids], best.uses
+        self.cluster_columns_ = [self.columns_[own] for own in best.uses]
+        self.labels_ = nearest_medoid(self._scaled(X), self._medoid_rows, self._uses)
+        self.labels_[self.medoids_] = range(self.n_clusters)
+        return self
+
+    def predict(self, X: Any) -> NDArray[np.intp]:
+        """The nearest medoid, each measured in its own columns."""
+        return nearest_medoid(self._scaled(check_table(self, X, reset=False)), self._medoid_rows, self._uses)
+
+    def summary(self) -> pd.DataFrame:
+        """One line per cluster."""
+        columns = [name_some(self.column_names_[own]) for own in self.cluster_columns_]
+        lines = {"rows": np.bincount(self.labels_), "medoid": self.medoids_, "columns": columns}
+        return pd.DataFrame(lines).rename_axis(columns="cluster")
+
+    def _headline(self) -> str:
+        return (
+            f"{len(self.labels_):,} rows in {len(self.medoids_)} clusters, each in its own columns: "
+            f"{self._uses.sum(axis=1).mean():g} of the {self.n_features_in_:,} on average."
+        )
+
+    def _scaled(self, X: NDArray) -> NDArray:
+        Z = X[:, self.columns_]
+        Z /= self.spread_
+        return Z
+
+
+def _climb(Z: NDArray, n_clusters: int, n_relevant: int, rng: np.random.Generator) -> Projection:
+    """Replace the medoids of the smallest clusters with other candidates, for as long as that helps."""
+    sample = rng.permutation(len(Z))[: SAMPLED * n_clusters]
+    candidates = sample[_far_apart(Z[sample], min(len(sample), CANDIDATES * n_clusters))]
+    best = _from_localities(Z, rng.choice(candidates, n_clusters, replace=False), n_relevant)
+    failures = 0
+    while failures < PATIENCE:
+        sizes, medoids = np.bincount(best.labels), best.medoids.copy()
+        spare = rng.permutation(np.setdiff1d(candidates, medoids))
+        poor = np.union1d(sizes.argmin(), np.flatnonzero(sizes < TOO_SMALL * sizes.mean()))[: len(spare)]
+        medoids[poor] = spare[: len(poor)]
+        trial = _from_localities(Z, medoids, n_relevant)
+        best, failures = (trial, 0) if trial.spread < best.spread else (best, failures + 1)
+    return best
+
+
+def _far_apart(Z: NDArray, count: int) -> list[int]:
+    """Rows chosen one at a time, each as far as can be from those before."""
+    chosen, distance = [0], np.full(len(Z), np.inf)
+    while len(chosen) < count:
+        distance = np.minimum(distance, cdist(Z[chosen[-1:]], Z, "cityblock")[0])
+        distance[chosen[-1]] = -1
+        chosen.append(int(first_least(-distance)))
+    return chosen
+
+
+def _from_localities(Z: NDArray, medoids: NDArray, n_relevant: int) -> Projection:
+    """A medoid's locality is the rows no farther from it, over all columns, than the next medoid is."""
+    distances = cdist(Z[medoids], Z, "cityblock")
+    radius = np.where(np.eye(len(medoids)), np.inf, distances[:, medoids]).min(axis=1, keepdims=True)
+    return _project(Z, medoids, distances <= radius + 1e-9, n_relevant)
+
+
+def _refine(Z: NDArray, found: Projection, n_relevant: int) -> Projection:
+    """Choose the columns again, from the clusters themselves, round the most central row of each."""
+    for _ in range(MAX_REFINEMENTS):
+        members = found.labels == np.arange(len(found.medoids))[:, None]
+        medoids = [
+            np.flatnonzero(rows)[first_least(_off_centre(Z[:, own][rows]))]
+            for rows, own in zip(members, found.uses)
+        ]
+        before, found = found, _project(Z, np.array(medoids), members, n_relevant)
+        if (found.labels == before.labels).all():
+            break
+    return found
+
+
+def _project(Z: NDArray, medoids: NDArray, members: NDArray, n_relevant: int) -> Projection:
+    closeness = [abs(Z[rows] - Z[medoid]).mean(axis=0) for medoid, rows in zip(medoids, members)]
+    uses = choose_columns(np.array(closeness), n_relevant)
+    labels = nearest_medoid(Z, Z[medoids], uses)
+    labels[medoids] = range(len(medoids))  # no cluster empties, even if two medoids agree in their columns
+    spread = sum(_off_centre(Z[:, own][labels == cluster]).sum() for cluster, own in enumerate(uses))
+    return Projection(medoids, uses, labels, round(spread / len(Z), 9))
+
+
+def _off_centre(points: NDArray) -> NDArray:
+    return abs(points - points.mean(axis=0)).mean(axis=1)
