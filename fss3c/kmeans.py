@@ -6,10 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.cluster import KMeans
 
+from fss3c.threads import threads_for
 from fss3c.validation import Seed, as_generator
 
 
 def kmeans_labels(Z: Any, n_clusters: int, random_state: Seed, n_init: int = 3) -> NDArray[np.intp]:
     """The k-means cluster of each row of an already scaled table."""
     seed = int(as_generator(random_state).integers(2**31))
-    return KMeans(n_clusters, n_init=n_init, random_state=seed).fit_predict(Z).astype(np.intp)
+    with threads_for(Z.size):
+        return KMeans(n_clusters, n_init=n_init, random_state=seed).fit_predict(Z).astype(np.intp)

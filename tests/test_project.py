@@ -37,7 +37,7 @@ def test_links_lead_somewhere(page):
 def layer(module):
     """A module may import only from its own layer and those below."""
     part = module.split(".")[1]
-    basics = ("constraints", "validation", "sampling", "kmeans", "progress", "tables")
+    basics = ("constraints", "validation", "sampling", "kmeans", "progress", "threads", "tables")
     return (
         0
         if part in basics

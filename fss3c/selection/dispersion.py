@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.utils import check_scalar
 
-from fss3c.selection.base import Selector
+from fss3c.selection.base import Selector, rank_reason
 from fss3c.validation import check_table, varies
 
 
@@ -104,10 +104,7 @@ class DispersionSelector(Selector):
             return (
                 f"redundant with {self.column_names_[other]}: |cosine| {cosine:.2f} > {self.max_similarity}"
             )
-        rank = np.flatnonzero(self.ranking_ == column)
-        if not len(rank):
-            return "constant"
-        return f"dispersion {self.scores_[column]:.4g} ranks {rank[0] + 1} of {len(self.ranking_)}"
+        return rank_reason("dispersion", self.scores_, self.ranking_, column)
 
 
 def _too_similar(X: NDArray, ranking: NDArray, max_similarity: float) -> dict[int, tuple[int, float]]:
