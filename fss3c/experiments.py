@@ -77,7 +77,7 @@ def run_experiment(
     for name, (X, y) in datasets.items():
         if np.shape(X)[0] != np.shape(y)[0]:
             raise ValueError(f"{name} has {np.shape(X)[0]} rows in X but {np.shape(y)[0]} in y.")
-    axes = {
+    axes: dict[str, list[Any]] = {
         "dataset": list(datasets),
         "method": list(methods),
         "n_pairs": _whole_numbers(n_pairs if isinstance(n_pairs, Iterable) else [n_pairs], "n_pairs"),

@@ -77,7 +77,7 @@ def _search(part: csr_matrix, nodes: NDArray, preferences: NDArray) -> NDArray[n
     neighbours, n_nodes = _neighbours(part), len(nodes)
     blocked = np.zeros(preferences.shape, dtype=int)  # neighbours of each colour
     urgency = np.diff(part.indptr) / n_nodes  # blocked colours; the share of neighbours breaks a tie
-    colours, uses = np.full(n_nodes, -1), [0] * blocked.shape[1]
+    colours, uses = np.full(n_nodes, -1), [0] * preferences.shape[1]
 
     def paint(node: int, colour: int, change: int) -> None:
         others = neighbours[node]

@@ -70,7 +70,7 @@ class COPKMeans(SummaryMixin, ClusterMixin, BaseEstimator):
     True
     """
 
-    def __init__(self, n_clusters: int = 2, n_init: int = 3, random_state: Seed = None) -> None:
+    def __init__(self, n_clusters: int = 2, n_init: int = 10, random_state: Seed = None) -> None:
         self.n_clusters = n_clusters
         self.n_init = n_init
         self.random_state = random_state
@@ -89,12 +89,14 @@ class COPKMeans(SummaryMixin, ClusterMixin, BaseEstimator):
                 f"for n_clusters={self.n_clusters}."
             )
         seeds = as_generator(self.random_state).integers(2**31, size=self.n_init)
-        starts = [
-            kmeans_plusplus(groups.means, self.n_clusters, sample_weight=groups.sizes, random_state=seed)[0]
-            for seed in seeds
-        ]
-        allowed = _first_allowed(groups, starts[0])
-        fits = (_settle(groups, centers, allowed) for centers in progress(starts, "COP-k-means"))
+
+        def start(seed: int) -> NDArray:
+            return kmeans_plusplus(
+                groups.means, self.n_clusters, sample_weight=groups.sizes, random_state=seed
+            )[0]
+
+        allowed = _first_allowed(groups, start(seeds[0]))
+        fits = (_settle(groups, start(seed), allowed) for seed in progress(seeds, "COP-k-means"))
         _, labels, self.scaled_centers_ = min(fits, key=lambda fit: fit[0])
         self.labels_ = labels[groups.of_row]
         self.cluster_centers_ = cluster_means(X, self.labels_)

@@ -42,9 +42,10 @@ def choose_columns(distances: NDArray, n_relevant: int) -> NDArray[np.bool_]:
     deviation = distances.std(axis=1, keepdims=True)
     unusual = (distances - distances.mean(axis=1, keepdims=True)) / np.where(deviation > 1e-9, deviation, 1)
     unusual = unusual.round(9)  # so that a change of units breaks no tie
-    np.put_along_axis(unusual, unusual.argsort(axis=1, kind="stable")[:, :2], -np.inf, axis=1)
+    for line in unusual:
+        line[_least(line, 2)] = -np.inf
     uses = np.zeros(distances.shape, dtype=bool)
-    uses.flat[unusual.argsort(axis=None, kind="stable")[: len(distances) * n_relevant]] = True
+    uses.flat[_least(unusual.ravel(), len(distances) * n_relevant)] = True
     return uses
 
 
@@ -114,7 +115,7 @@ class PROCLUS(SummaryMixin, ClusterMixin, BaseEstimator):
 
         rng = as_generator(self.random_state)
         searched = np.sort(rng.permutation(len(X))[: SEARCH_ROWS * self.n_clusters])
-        Z = self._scaled(X[searched])
+        Z = np.ascontiguousarray(self._scaled(X[searched]))  # the search reads whole rows
         climbs = (
             _climb(Z, self.n_clusters, n_relevant, rng) for _ in progress(range(self.n_init), "PROCLUS")
         )
@@ -196,12 +197,23 @@ def _refine(Z: NDArray, found: Projection, n_relevant: int) -> Projection:
 
 
 def _project(Z: NDArray, medoids: NDArray, members: NDArray, n_relevant: int) -> Projection:
-    closeness = [abs(Z[rows] - Z[medoid]).mean(axis=0) for medoid, rows in zip(medoids, members)]
+    closeness = []
+    for medoid, rows in zip(medoids, members):
+        differences = Z[rows]
+        differences -= Z[medoid]  # in place, since a wide table spends most of its time here
+        closeness.append(np.abs(differences, out=differences).mean(axis=0))
     uses = choose_columns(np.array(closeness), n_relevant)
     labels = nearest_medoid(Z, Z[medoids], uses)
     labels[medoids] = range(len(medoids))  # no cluster empties, even if two medoids agree in their columns
     spread = sum(_off_centre(Z[:, own][labels == cluster]).sum() for cluster, own in enumerate(uses))
     return Projection(medoids, uses, labels, round(spread / len(Z), 9))
+
+
+def _least(values: NDArray, count: int) -> NDArray[np.intp]:
+    """Positions of the `count` least values, without sorting them all. A tie goes to the first."""
+    last = min(count, len(values)) - 1
+    near = np.flatnonzero(values <= np.partition(values, last)[last])
+    return near[values[near].argsort(kind="stable")[:count]]
 
 
 def _off_centre(points: NDArray) -> NDArray:

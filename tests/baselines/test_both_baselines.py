@@ -13,7 +13,7 @@ from fss3c.datasets import load_ionosphere
 each_baseline = pytest.mark.parametrize("Baseline", [COPKMeans, PROCLUS])
 
 
-@parametrize_with_checks([COPKMeans(), PROCLUS(n_init=2)])
+@parametrize_with_checks([COPKMeans(n_init=2), PROCLUS(n_init=2)])
 def test_estimator_checks(estimator, check):
     check(estimator)
 

@@ -38,8 +38,8 @@ def shape(name, n_rows, n_columns, n_clusters, n_pairs, tied=False):
         compare(
             f"{type(model).__name__}, {name}: {n_rows:,} x {n_columns:,}",
             lambda model=model: model.fit(X, constraints=pairs),
-            "scale + KMeans(n_init=3)",
-            lambda: KMeans(n_clusters, n_init=3, random_state=0).fit(scale(X)),
+            "scale + KMeans(n_init=10)",
+            lambda: KMeans(n_clusters, n_init=10, random_state=0).fit(scale(X)),
             1 if n_rows > 100_000 else 2,
         )
 
