@@ -1,0 +1,45 @@
+"""`fss3c assign`: write the assignments' hand-outs and their graders."""
+
+import argparse
+import secrets
+from pathlib import Path
+
+from fss3c.cli.lab import PACKAGE
+
+IN_WHEEL = PACKAGE / "notebooks/assignments"
+SOURCES = IN_WHEEL if IN_WHEEL.is_dir() else PACKAGE.parent / "notebooks/assignments"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folder",
+        type=Path,
+        metavar="DIR",
+        help="hand-outs go to DIR/student and graders to DIR/instructor; neither is ever overwritten",
+    )
+    parser.add_argument(
+        "--seed",
+        type=int,
+        metavar="N",
+        help="decides the hidden cases (default: long and random); kept in DIR/instructor/seed.txt",
+    )
+    parser.add_argument(
+        "--source",
+        type=Path,
+        default=SOURCES,
+        metavar="DIR",
+        help="a folder of solved sources, such as your edited private copy of %(default)s",
+    )
+    parser.epilog = "Examples:\n  fss3c assign autumn\n  fss3c assign autumn --source my-assignments"
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from fss3c.teaching.handouts import write_handouts
+
+    seed = secrets.randbits(128) if arguments.seed is None else arguments.seed
+    if seed < 0:
+        raise ValueError(f"--seed must be 0 or more, not {seed}.")
+    folder = arguments.folder
+    names = write_handouts(folder, arguments.source, seed)
+    print(f"Hand out {folder / 'student'}: {', '.join(names)}.")
+    print(f"Keep {folder / 'instructor'} private: it holds the solutions, the hidden tests and the seed.")
