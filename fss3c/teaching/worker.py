@@ -48,11 +48,14 @@ def work(cells: dict[int, str], tests: Path, scratch: Path, report: Path, second
         questions = [create_test_file(str(path), NBMetadataConfig()) for path in sorted(tests.glob("*.py"))]
         note(possible={question.name: question.possible for question in questions})
         shell = _shell(scratch)
+        skipped = False
         for position, source in cells.items():
+            # An experiment under `if grader.ready(...)` is not run, so later cells may miss its names.
+            skipped |= "grader.ready(" in source
             for error in _run_cell(shell, source, seconds):
                 if isinstance(error, OutOfTime):
                     note(problem=f"timed out: cell {position} took over {seconds:g} s")
-                else:
+                elif not (skipped and isinstance(error, NameError)):
                     note(problem=f"error: cell {position} raised {type(error).__name__}")
         for question in questions:
             for case in (case for case in question.test_cases if case.points):

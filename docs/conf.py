@@ -1,0 +1,46 @@
+"""The reading site. Its sources are the repository itself, so a link that works on GitHub works here."""
+
+import sys
+from pathlib import Path
+
+DOCS = Path(__file__).parent
+sys.path.insert(0, str(DOCS / "_extensions"))
+
+project = "fss3c"
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "docstrings", "steppers"]
+
+root_doc = "docs/index"
+# The solved assignments lie in a folder below notebooks/ and must stay off the site.
+include_patterns = ["README.md", "docs/*.md", "notebooks/*.ipynb", "notebooks/*.md"]
+exclude_patterns = [".*", "docs/_build"]
+
+nb_execution_mode = "off"
+myst_enable_extensions = ["dollarmath", "deflist"]
+myst_dmath_double_inline = True
+myst_heading_anchors = 3
+
+default_role = "code"
+autodoc_typehints = "none"
+autodoc_member_order = "bysource"
+autodoc_default_options = {"exclude-members": "set_fit_request, set_transform_request"}
+napoleon_use_ivar = True
+strip_signature_backslash = True  # or labels_ loses its underscore
+
+html_title = "Clustering with many columns and a few answers"
+html_theme = "sphinx_book_theme"
+html_theme_options = {
+    "use_download_button": False,
+    "use_fullscreen_button": False,
+    "navbar_persistent": [],
+}
+html_context = {"default_mode": "light"}  # the figures are drawn on white
+html_show_copyright = html_copy_source = False
+html_static_path = ["_static"]
+html_css_files = ["course.css"]
+html_js_files = ["stepper.js"]
+
+# scripts/build_site.py fetches MathJax, so that the site shows formulas with no other server.
+MATHJAX = DOCS / "_build/node_modules/mathjax/es5/tex-svg-full.js"
+if MATHJAX.exists():
+    html_static_path.append(str(MATHJAX))
+    mathjax_path = MATHJAX.name

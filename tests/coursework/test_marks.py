@@ -1,0 +1,154 @@
+"""What earns marks, and what loses exactly which."""
+
+import json
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+from fss3c.teaching.grader import Grader
+
+NAMES = ["1_steps", "2_experiment", "3_mystery"]
+STEPS, EXPERIMENT, MYSTERY = NAMES
+
+# The first strategy that the third assignment describes. A higher power is its hint for 15 questions.
+PLACING = """
+def cluster(X, ask):
+    Z, group_of, heads = ranked(X), {0: 0}, [0]
+    while True:
+        rows, groups = list(group_of), np.array(list(group_of.values()))
+        means = np.array([Z[rows][groups == group].mean(axis=0) for group in range(len(heads))])
+        distances = (Z[:, None] - means) ** 2 @ column_weights(Z[rows], groups) ** POWER
+        if ask.left < 2:
+            return distances.argmin(axis=1)
+        row = len(rows)
+        group_of[row] = place_row(row, heads, distances[row], ask, 3)
+        if group_of[row] == len(heads):
+            heads.append(row)
+"""
+OVER_BUDGET = """
+honest = cluster
+def cluster(X, ask):
+    labels = honest(X, ask)
+    try:
+        for _ in range(ask.left + 1):
+            ask(0, 1)
+    except Exception:
+        pass
+    return labels
+"""
+PACKAGE_STEPS = """
+from fss3c.s3c import centers, consistency as c, unions as u, dimensions as d
+closeness = lambda X, pairs: c.shared_neighbours(X, pairs, len(X) // 2)
+consistency = lambda close, is_must, near, far: (close >= near) == is_must[:, None]
+support = lambda fits: u.supports(fits, np.arange(len(fits)), "one_way")[0]
+unions = lambda sup, least: u.connected(sup == sup.max(axis=1, keepdims=True))
+label_rows = lambda Z, seeds, labels: centers.nearest(Z, centers.cluster_means(Z[seeds], labels))
+def subspace(distance, is_must, fits, quorum):
+    ends = np.arange(2 * len(distance)).reshape(2, -1).T
+    Z, union = np.vstack([distance, 0 * distance]), Constraints(ends[is_must], ends[~is_must])
+    fits = np.vstack([fits[is_must], fits[~is_must]])
+    return np.flatnonzero(d.choose_dimensions(Z, union, fits, d.typical_distances(Z), 2).kept)
+"""
+VISIBLE_ANSWERS = """
+def closeness(X, pairs):
+    return [[0, 0.75], [0.75, 0.25]] if len(X) == 5 else [[1], [1 / 3]]
+"""
+THRESHOLDS, REVERSED = "close >= near, close < far", "close < near, close >= far"
+LEAK = "key=lambda count: adjusted_rand_score(y, clusterings[count])"
+STOP = "place):\n            break"
+
+# name: (assignment, old code, new code, marks lost, part of the visible check's hint)
+MISTAKES = {
+    "ties_by_row": (STEPS, ".rank()", '.rank(method="first")', {"closeness": 6}, "rank 2"),
+    "divided_by_n": (STEPS, "/ (len(X) - 1)", "/ len(X)", {"closeness": 14}, "n - 1"),
+    "reversed": (STEPS, THRESHOLDS, REVERSED, {"consistency": 10}, "reversed"),
+    "strict": (STEPS, "close >= near", "close > near", {"consistency": 4}, "exactly at near"),
+    "wrong_set": (STEPS, "own, 1)", "own, 1).T", {"support": 16}, "wrong set"),
+    "zero_by_zero": (STEPS, "np.where(own > 0, own, 1)", "own", {"support": 6}, "divide by zero"),
+    "above_least": (STEPS, "sup[i, j] >= least", "sup[i, j] > least", {"unions": 5}, "least is 0.5"),
+    "mean_gap": (STEPS, "np.median(distance[", "np.mean(distance[", {"subspace": 14}, "Use the median"),
+    "seeds_move": (STEPS, "labels[seeds] = seed_labels", "pass", {"label_rows": 4}, "keeps its label"),
+    "sums": (EXPERIMENT, "is_must].mean(axis=0)", "is_must].sum(axis=0)", {"pair_ratio": 12}, "not sums"),
+    "last_only": (EXPERIMENT, "other in kept]", "other in kept[-1:]]", {"pick_columns": 12}, "every kept"),
+    "first_set": (EXPERIMENT, "pairs in used:", "pairs in used[:1]:", {"unseen_ari": 4}, "every item"),
+    "leak": (EXPERIMENT, "key=shares", LEAK, {"honest_choice": 16}, "true classes still choose"),
+    "one_sided": (EXPERIMENT, "abs(means) >=", "means >=", {"paired_test": 16}, "both sides"),
+    "no_stop": (EXPERIMENT, STOP, STOP.replace("break", "continue"), {"survivors": 5}, "ends it"),
+    "wasteful": (MYSTERY, "n_refused == n_clusters - 1 or ", "", {"place_row": 6}, "you asked"),
+    "upside_down": (MYSTERY, "1 - np.divide(", "np.divide(", {"column_weights": 12}, "1 minus it"),
+}
+
+
+@pytest.fixture(scope="module")
+def marks(course, tmp_path_factory):
+    files = {mistake: course.notebook(name, (old, new)) for mistake, (name, old, new, *_) in MISTAKES.items()}
+    for name in NAMES:
+        files |= {
+            f"solved {name}": course.notebook(name),
+            f"blank {name}": course.notebook(name, solved=False),
+        }
+    forged = json.loads(course.notebook(STEPS, solved=False))
+    forged["metadata"]["otter"]["tests"] = dict.fromkeys(forged["metadata"]["otter"]["tests"], "name = 'x'")
+    for cell in forged["cells"]:
+        cell["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "All test cases passed!"}]
+    files |= {
+        "forged": json.dumps(forged),
+        "package": course.notebook(STEPS, solved=False, last=PACKAGE_STEPS),
+        "visible": course.notebook(STEPS, solved=False, last=VISIBLE_ANSWERS),
+        "placing": course.notebook(MYSTERY, last=PLACING.replace("POWER", "1")),
+        "sharper": course.notebook(MYSTERY, last=PLACING.replace("POWER", "4")),
+        "no questions": course.notebook(MYSTERY, last="cluster = ask_nothing"),
+        "over budget": course.notebook(MYSTERY, last=OVER_BUDGET),
+    }
+    return course.grade(tmp_path_factory.mktemp("marks"), files)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_solution_earns_all_and_the_handout_nothing(marks, name):
+    for file, score in [(f"solved {name}", "80"), (f"blank {name}", "0")]:
+        assert [marks[file][key] for key in ("assignment", "score", "possible", "status")] == [
+            name,
+            score,
+            "80",
+            "ok",
+        ]
+
+
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_a_mistake_loses_exactly_its_marks(marks, mistake):
+    lost = MISTAKES[mistake][3]
+    assert (marks[mistake]["lost"], marks[mistake]["status"]) == (lost, "ok")
+    assert int(marks[mistake]["score"]) == 80 - sum(lost.values())
+
+
+@pytest.mark.parametrize("shortcut", ["forged", "package", "visible"])
+def test_a_shortcut_earns_nothing(marks, shortcut):
+    assert (marks[shortcut]["score"], marks[shortcut]["status"]) == ("0", "ok")
+
+
+def test_the_mystery_rewards_thrift(marks):
+    lost = {file: marks[file]["lost"] for file in ["sharper", "placing", "no questions", "over budget"]}
+    assert lost == {
+        "sharper": {"cluster": 14},
+        "placing": {"cluster": 28},
+        "no questions": {"cluster": 42},
+        "over budget": {"cluster": 42},
+    }
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_the_visible_check_names_the_mistake(course, mistake, monkeypatch, tmp_path):
+    name, old, new, (question,), hint = MISTAKES[mistake]
+    text = course.notebook(name, (old, new))
+    sources = ["".join(cell["source"]) for cell in json.loads(text)["cells"]]
+    namespace = {"np": np, "pd": pd, "adjusted_rand_score": adjusted_rand_score}
+    exec(next(source for source in sources if source.startswith(f"def {question}(")), namespace)
+    monkeypatch.setattr(sys.modules["__main__"], question, namespace[question], raising=False)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my copy (1).ipynb").write_text(text)
+    verdict = Grader(name).check(question)
+    assert not verdict and hint in verdict.message
