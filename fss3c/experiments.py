@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
 from itertools import product
 from numbers import Integral
 from typing import Any
@@ -15,13 +14,13 @@ from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils import check_scalar
 from sklearn.utils.validation import has_fit_parameter
-from threadpoolctl import ThreadpoolController
 
 from fss3c.constraints import Constraints
 from fss3c.kmeans import kmeans_labels
 from fss3c.metrics import cluster_scores
 from fss3c.progress import progress
 from fss3c.s3c import FSS3C
+from fss3c.threads import one_thread
 from fss3c.validation import as_numbers, standardise
 
 PAIR_SOURCES = ("classes", "kmeans")
@@ -90,7 +89,7 @@ def run_experiment(
         delayed(_run)(run, methods[run["method"]], *datasets[run["dataset"]], pairs_from, balanced)
         for run in runs
     )
-    with _thread_pools().limit(limits=1):  # else workers that are threads could leave their limit behind
+    with one_thread():  # else workers that are threads could leave their limit behind
         lines = Parallel(n_jobs, return_as="generator")(jobs)
         return pd.DataFrame(list(progress(lines, "experiment", len(runs))))
 
@@ -109,7 +108,7 @@ def _run(
     try:
         model = _configured(method, n_clusters=n_clusters, random_state=draw)
         true_pairs = pairs_among(y) if pairs_from == "classes" else None
-        with _thread_pools().limit(limits=1):
+        with one_thread():
             start = time.perf_counter()
             labels, pairs = _fit(model, X, true_pairs, kmeans_pairs)
             seconds = time.perf_counter() - start
@@ -160,9 +159,3 @@ def _configured(method: Any, **settings: Any) -> Any:
 
 def _whole_numbers(values: Iterable[Any], name: str) -> list[int]:
     return [int(check_scalar(value, name, Integral, min_val=0)) for value in values]
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    """Finding the loaded libraries takes longer than a small run, so each process does it once."""
-    return ThreadpoolController()
