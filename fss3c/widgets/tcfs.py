@@ -38,10 +38,10 @@ def tcfs_stepper(selector: TCFS, X: Any) -> Stepper:
     }
     factors = sorted({0, 0.25, 0.5, 0.75, 1, selector.factor})
     knobs = {
-        "n_features": widgets.SelectionSlider(
+        "n_features": widgets.Dropdown(
             options=sorted(counts), value=len(first.selected), description="n_features"
         ),
-        "factor": widgets.SelectionSlider(options=factors, value=selector.factor, description="factor"),
+        "factor": widgets.Dropdown(options=factors, value=selector.factor, description="factor"),
     }
     return Stepper("TCFS", tell, knobs)
 

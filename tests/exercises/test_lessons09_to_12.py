@@ -53,6 +53,7 @@ def chain(cefs_keeps, fsfc_keeps):
         ("12.2", chain(18, 4), "Noise came through"),
         ("12.2", chain(12, 6), "Copies came through"),
         ("12.2", chain(4, 1), "family is missing"),
+        ("12.2", chain(4, 4), "family is missing"),
     ],
 )
 def test_a_wrong_answer_gets_its_hint(exercise, answer, hint):

@@ -27,5 +27,8 @@ def exercise_2(pipeline: Pipeline) -> None:
     kept = list(clone(pipeline).fit(X).get_feature_names_out())
     families, names = [name[0] for name in kept], ", ".join(kept)
     require(not any("noise" in name for name in kept), f"Noise came through: {names}. CEFS must keep fewer.")
-    require(len(set(families)) == len(families), f"Copies came through: {names}. FSFC must keep fewer.")
-    require(len(kept) == 4, f"A family is missing from {names}. The first step must leave all four in.")
+    require(
+        len(set(families)) == 4,
+        f"A family is missing from {names}. The first step must leave all four in, and the second keep four.",
+    )
+    require(len(kept) == 4, f"Copies came through: {names}. FSFC must keep fewer.")
