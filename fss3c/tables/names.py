@@ -1,0 +1,38 @@
+"""Columns by name: what a name says about its column, and finding the one that a user means."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from fss3c.tables.cells import canonical
+from fss3c.validation import name_some
+
+_CLASS_WORDS = {"class", "classes", "label", "labels", "target", "type", "cluster", "clusters"}
+_CLASS_WORDS |= {"classification", "diagnosis", "outcome", "species", "truth"}
+_ID_WORDS = {"id", "uuid", "identifier", "name", "number", "no", "nr"}
+
+
+def words(name: Any) -> list[str]:
+    """The words of a name, in lower case: "patientID_2" has "patient" and "id"."""
+    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)).casefold())
+
+
+def names_a_class(name: Any) -> bool:
+    return bool(_CLASS_WORDS.intersection(words(name))) or str(name).casefold() == "y"
+
+
+def names_an_id(name: Any) -> bool:
+    """True of "ID", "Sample Number" and "id_of_shop"; false of "Number of rooms"."""
+    said = words(name)
+    return bool(said) and (said[-1] in _ID_WORDS or said[0] == "id" or said in (["index"], ["row"], ["key"]))
+
+
+def find_columns(names: Any, columns: Iterable[Any]) -> list[Any]:
+    """The columns that one name, or several, mean. Letter case matters only where it tells two apart."""
+    columns, found = dict.fromkeys(columns), []
+    for name in [names] if isinstance(names, str | int) else () if names is None else names:
+        alike = [name] if name in columns else [c for c in columns if canonical(c) == canonical(name)]
+        if len(alike) != 1:
+            raise ValueError(f"The table has no column {name!r}. Its columns are {name_some(columns, 30)}.")
+        found += alike
+    return found
