@@ -6,6 +6,7 @@ from .baselines import COPKMeans as COPKMeans
 from .constraints import Constraints as Constraints
 from .ensemble import SubspaceEnsemble as SubspaceEnsemble
 from .explanation import explain as explain
+from .n_clusters import score_n_clusters as score_n_clusters
 from .s3c import FSS3C as FSS3C
 from .s3c import S3C as S3C
 from .selection.cefs import CEFS as CEFS

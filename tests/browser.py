@@ -44,13 +44,16 @@ def running_lab(folder):
     (settings / "@jupyterlab/notebook-extension/tracker.jupyterlab-settings").write_text(
         '{"windowingMode": "none"}'
     )
+    (settings / "@jupyterlab/apputils-extension").mkdir(exist_ok=True)
+    (settings / "@jupyterlab/apputils-extension/notification.jupyterlab-settings").write_text(
+        '{"fetchNews": "false", "checkForUpdates": false}'
+    )
     environment = os.environ | {
         "JUPYTER_TOKEN": token,
         "JUPYTERLAB_SETTINGS_DIR": str(settings),
         "JUPYTERLAB_WORKSPACES_DIR": str(settings / "workspaces"),
     }
-    options = ["--no-browser", f"--port={port}", "--expose-app-in-browser", "--LabApp.news_url=None"]
-    options.append("--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate")
+    options = ["--no-browser", f"--port={port}", "--expose-app-in-browser"]
     options.append("--LabApp.extension_manager=readonly")
     with (settings / "log").open("w") as log:
         server = subprocess.Popen(

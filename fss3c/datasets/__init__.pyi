@@ -1,5 +1,6 @@
 from .dishes import load_dishes as load_dishes
 from .documents import load_documents as load_documents
+from .penguins import penguins_file as penguins_file
 from .planted import make_projected as make_projected
 from .planted import make_views as make_views
 from .printed import load_printed_scores as load_printed_scores
