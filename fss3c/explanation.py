@@ -13,7 +13,7 @@ from fss3c.constraints import Constraints, check_constraints
 from fss3c.tables.encoder import TableEncoder
 from fss3c.validation import as_numbers, column_names, row_names, standardise
 
-SAMPLE = 1000  # rows of each cluster that its description is drawn from
+SAMPLE = 1000  # rows of each cluster on which the strengths are measured
 N_COLUMNS, N_MAPPED, N_LEAST_CERTAIN = 3, 20, 5
 
 
@@ -53,17 +53,32 @@ class Explanation:
 
     def __repr__(self) -> str:
         return "\n\n".join(
-            heading + ("" if table.empty else "\n" + table.to_string(index=False, float_format="{:g}".format))
+            heading + ("" if table.empty else "\n" + table.to_string(index=False, float_format=cell_text))
             for heading, table in self.sections().items()
         )
 
     def _repr_html_(self) -> str:
         tables = "".join(
             f"<p><b>{heading}</b></p>"
-            + ("" if table.empty else table.to_html(index=False, border=0, float_format="{:g}".format))
+            + ("" if table.empty else table.to_html(index=False, border=0, float_format=cell_text))
             for heading, table in self.sections().items()
         )
         return f'<div class="tex2jax_ignore mathjax_ignore">{tables}</div>'
+
+
+def cell_text(value: Any) -> str:
+    """A cell as a person wants to read it: a number to about four digits, a date without midnight.
+
+    Examples
+    --------
+    >>> [cell_text(value) for value in (8.94956, 3750.0, 1234567.89, float("nan"))]
+    ['8.95', '3750', '1234567.9', '']
+    """
+    if pd.isna(value):
+        return ""
+    if isinstance(value, float | np.floating):
+        return f"{value:.1f}".removesuffix(".0") if 100 <= abs(value) < 1e15 else f"{value:.4g}"
+    return str(value).removesuffix(" 00:00:00")
 
 
 def explain(model: Any, X: Any, constraints: Constraints | None = None) -> Explanation:
@@ -89,7 +104,7 @@ def explain(model: Any, X: Any, constraints: Constraints | None = None) -> Expla
     if chances is None and hasattr(model, "predict_proba"):
         chances = model.predict_proba(X)
     if isinstance(model, Pipeline) and isinstance(model[0], TableEncoder):
-        X = model[0].transform(X)
+        X, model = model[0].transform(X), last if len(model) == 2 else model
     values = as_numbers(X)
     given = getattr(last, "constraints_", None) if constraints is None else constraints
     pairs = check_constraints(given, len(values))
@@ -102,10 +117,10 @@ def explain(model: Any, X: Any, constraints: Constraints | None = None) -> Expla
         strength *= np.isin(np.arange(values.shape[1]), model.subspaces_[model.best_subspace_].columns)
     names = column_names(X, values.shape[1])
     described = [
-        (cluster, size, names[column], *_typical(sample[:, column], member), round(strong[column], 2))
-        for cluster, size, member, strong in zip(clusters, sizes, members, strength)
-        for column in np.argsort(-strong, kind="stable")[:N_COLUMNS]
-        if strong[column] > 0
+        (cluster, size, names[at], *_typical(values[:, at], labels == cluster), round(strong[at], 2))
+        for cluster, size, strong in zip(clusters, sizes, strength)
+        for at in np.argsort(-strong, kind="stable")[:N_COLUMNS]
+        if strong[at] > 0
     ]
 
     best = strength.max(axis=0)

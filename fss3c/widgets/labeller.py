@@ -11,10 +11,7 @@ import pandas as pd
 from fss3c.constraints import Constraints
 from fss3c.ensemble import SubspaceEnsemble
 from fss3c.explanation import explain
-from fss3c.plots.drawing import shorten
-from fss3c.plots.explanation import draw_map
-from fss3c.plots.palette import CURRENT, INK
-from fss3c.tables.cells import canonical
+from fss3c.plots.explanation import draw_map, draw_question
 from fss3c.tables.encoder import TableEncoder
 from fss3c.tables.pair_files import (
     CANNOT_LINK,
@@ -28,9 +25,10 @@ from fss3c.tables.pair_files import (
     write_pairs,
 )
 from fss3c.widgets.controls import alert, button, row, saved_view
+from fss3c.widgets.pairs import PairTable
 
-MOST_SHOWN = 60
-CHOICES = {"Same": MUST_LINK, "Different": CANNOT_LINK, "Not sure": UNSURE}
+WORDS = {MUST_LINK: "Same", CANNOT_LINK: "Different", UNSURE: "Not sure"}
+MAP_WIDTH = 460  # beside the pair, this fits a laptop's notebook
 
 
 class Labeller(widgets.VBox):
@@ -62,31 +60,24 @@ class Labeller(widgets.VBox):
         self.encoder = encoder or TableEncoder()
         self.features = self.encoder.fit_transform(table)
         self.answers = self._saved()
-        self.model = SubspaceEnsemble(n_clusters, random_state=0).fit(
-            self.features, constraints=self.constraints
-        )
-        self._spread = (
-            table.select_dtypes("number").astype(float).replace([float("inf"), -float("inf")], 0).std()
-        )
-        self.caption, self.error = "", ""
+        self.model = SubspaceEnsemble(n_clusters, random_state=0)
+        self.model.fit(self.features, constraints=self.constraints)
+        self._pair_table, self._is_updated = PairTable(table, self.encoder.columns_), False
 
-        self.same, self.different, self.not_sure = (
-            button(text, self._guarded, self.answer, kind) for text, kind in CHOICES.items()
-        )
-        self.undo = button("Undo", self._guarded, self._undo)
-        self.rows = [
-            widgets.BoundedIntText(max=len(table) - 1, description=f"Row {letter}", layout={"width": "170px"})
-            for letter in "AB"
-        ]
-        self.status, self.pair, self.picture = widgets.HTML(), widgets.HTML(), widgets.HTML()
-        self.pair.layout.width = "420px"
+        self.same, self.different, self.not_sure = (self._button(WORDS[k], self.answer, k) for k in WORDS)
+        self.undo = self._button("Undo", self.take_back)
+        self.rows = [widgets.BoundedIntText(max=len(table) - 1, description=f"Row {end}") for end in "AB"]
+        self.status = widgets.HTML()
+        self.pair, self.picture = (widgets.HTML(layout={"flex": "1 1 340px", "min_width": "0"}) for _ in "AB")
+        self.picture.layout.max_width = f"{MAP_WIDTH}px"
         panes = row([self.pair, self.picture])
         panes.layout.align_items = "flex-start"
         controls = row([self.same, self.different, self.not_sure, self.undo, *self.rows])
         super().__init__([controls, self.status, panes])
         self.add_class("fss3c-labeller")
-        self._ask(self._next_pair(), "")
+        self._ask(self._next_pair())
         for box in self.rows:
+            box.layout.width = "170px"
             box.observe(self._show_chosen, "value")
 
     @property
@@ -103,17 +94,28 @@ class Labeller(widgets.VBox):
     def answer(self, kind: str) -> None:
         """Save "must-link", "cannot-link" or "unsure" for the rows on show, and ask about the next pair."""
         a, b = self.asked
-        if a == b or kind not in CHOICES.values():
-            raise ValueError(f"Choose two different rows, and one of {', '.join(CHOICES.values())}.")
+        if kind not in WORDS:
+            raise ValueError(f"kind must be one of {', '.join(WORDS)}, but is {kind!r}.")
+        if a == b:
+            raise ValueError(f"A and B are both row {a}. Choose two different rows.")
         # Read again first: another widget may have saved to the same file.
         self._save([*self._saved(), (a, b, kind)])
-        self._ask(self._next_pair(), f"Rows {a} and {b}: {kind}.")
+        self._ask(self._next_pair(), f"Rows {a} and {b}: {WORDS[kind]}.")
 
-    def _undo(self) -> None:
+    def take_back(self) -> None:
+        """Forget the answer about the rows on show, or else the last answer."""
         if saved := self._saved():
-            a, b, kind = saved[-1]
-            self._save(saved[:-1])
-            self._ask((a, b), f"Took back {kind} for rows {a} and {b}.")
+            on_show = [at for at, (a, b, _) in enumerate(saved) if {a, b} == set(self.asked)]
+            a, b, kind = saved.pop(max(on_show, default=-1))
+            self._save(saved)
+            self._ask((a, b), f"Took back “{WORDS[kind]}” for rows {a} and {b}.")
+
+    def refit(self) -> None:
+        """Fit afresh, so that the clusters are those that a restart or `fss3c cluster` would give."""
+        if self._is_updated:
+            self.model.fit(self.features, constraints=self.constraints)
+            self._is_updated = False
+            self._show_clusters()
 
     def _saved(self) -> list[Answer]:
         if not self.path.exists():
@@ -129,87 +131,81 @@ class Labeller(widgets.VBox):
     def _save(self, answers: list[Answer]) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         write_pairs(self.path, answers, self.table)
-        self.answers = answers
+        self.answers, self._is_updated = answers, True
         self.model.update(self.constraints)
 
     def _next_pair(self) -> tuple[int, int] | None:
         unsure = [(a, b) for a, b, kind in self.answers if kind == UNSURE]
         return next(iter(self.model.suggest(1, skip=unsure)), None)
 
-    def _ask(self, pair: tuple[int, int] | None, news: str) -> None:
-        self.explanation = explain(self.model, self.features)
+    def _ask(self, pair: tuple[int, int] | None, news: str = "") -> None:
         self._moving = True
         self.rows[0].value, self.rows[1].value = pair or self.asked
         self._moving = False
-        count = f"{len(self.answers)} answer{'s' * (len(self.answers) != 1)} saved."
-        question = "Do rows A and B belong in the same cluster?" if pair else "No pair is left open."
-        self.caption, self.error = " ".join(filter(None, [count, news, question])), ""
-        clashes = [
-            f"These answers contradict each other: rows {chain[0]} and {chain[-1]} are different, but "
-            f"{' = '.join(map(str, chain))} are the same. Undo takes back the last answer."
-            for chain in self.constraints.conflicts()[-3:]
-        ]
-        self.status.value = f'<p role="status" style="margin:0">{escape(self.caption)}</p>' + "".join(
-            map(alert, clashes)
-        )
-        self._show_pair()
+        self._show_pair(news if pair else f"{news} No pair is left open.")
+        self._show_clusters()  # last, so that a tall table's rows are labelled while the reader thinks
 
     def _show_chosen(self, _change: Any) -> None:
         if not self._moving:
-            self._guarded(self._show_pair)
+            self._show_pair()
+            self._show_map()
 
-    def _show_pair(self) -> None:
-        self.pair.value = self._side_by_side()
-        self.picture.value = draw_map(self.explanation, self.asked, 520).svg()
+    def _show_pair(self, news: str = "") -> None:
+        said = [WORDS[kind] for a, b, kind in self.answers if {a, b} == set(self.asked)]
+        question = "Do rows A and B belong in the same cluster?"
+        if said:
+            question = f"You said “{said[-1]}” of rows A and B. Undo takes that back."
+        count = f"{len(self.answers)} answer{'s' * (len(self.answers) != 1)} saved."
+        self.caption, self.error = " ".join(f"{count} {news} {question}".split()), ""
+        self.pair.value = self._pair_table.html(self.asked)
+        caption = f'<p role="status" style="margin:0">{escape(self.caption)}</p>'
+        self.status.value = caption + "".join(map(alert, self._objections()))
 
-    def _side_by_side(self) -> str:
-        """Numbers are marked if a standard deviation apart, and other cells if they differ at all."""
-        lines = []
-        for name, a, b in zip(self.table.columns, *self.table.iloc[list(self.asked)].to_numpy(object)):
-            differs = not (pd.isna(a) or pd.isna(b)) and (
-                abs(a - b) > self._spread[name] if name in self._spread else canonical(a) != canonical(b)
-            )
-            lines.append((name, a, b, differs))
-        if len(lines) > MOST_SHOWN:
-            lines = sorted(lines, key=lambda line: not line[3])[:MOST_SHOWN]
-        marked = f' style="background:{CURRENT};color:{INK}"'
-        body = "".join(
-            f"<tr{marked if differs else ''}><td>{'≠' if differs else ''}</td>"
-            f"{''.join(map(_cell, cells))}</tr>"
-            for *cells, differs in lines
-        )
-        hidden = self.table.shape[1] - len(lines)
-        return (
-            '<div class="tex2jax_ignore mathjax_ignore" '
-            'style="max-height:420px;overflow:auto;line-height:1.5">'
-            '<table style="width:100%;text-align:left;border-collapse:collapse">'
-            f"<tr><th></th><th>column</th><th>A</th><th>B</th></tr>{body}</table>"
-            f"{f'and {hidden:,} more columns' if hidden else ''}</div>"
-        )
+    def _objections(self) -> list[str]:
+        advice = "To take an answer back, type its rows into Row A and Row B and press Undo."
+        clashes = [
+            f"These answers contradict each other: rows {chain[0]} and {chain[-1]} are different, but "
+            f"{' = '.join(map(str, chain))} are the same. {advice}"
+            for chain in self.constraints.conflicts()[-3:]
+        ]
+        doubted = "; ".join(f"{a} and {b}" for a, b, _ in self.model.doubted_[-3:])
+        if doubted and not clashes:
+            return [f"The clusters go against your answer on rows {doubted}. {advice}"]
+        return clashes
 
-    def _guarded(self, action: Callable[..., None], *arguments: Any) -> None:
-        """Run a callback with the buttons off, so that a double click cannot answer a pair unseen."""
-        buttons = self.same, self.different, self.not_sure, self.undo
-        try:
-            for each in buttons:
-                each.disabled = True
-            action(*arguments)
-        except Exception as error:  # JupyterLab would hide it
-            self.error = str(error) or type(error).__name__
-            self.status.value = alert(self.error)
-        finally:
-            for each in buttons:
-                each.disabled = False
+    def _show_clusters(self) -> None:
+        self.explanation = explain(self.model, self.features)
+        self._show_map()
+
+    def _show_map(self) -> None:
+        self.picture.value = draw_map(self.explanation, self.asked, MAP_WIDTH).svg()
+
+    def _button(self, text: str, action: Callable[..., None], *arguments: Any) -> widgets.Button:
+        def click() -> None:
+            self._enable(False)  # so that an impatient second click cannot answer a pair unseen
+            try:
+                action(*arguments)
+            except Exception as error:  # JupyterLab would hide it
+                self.error = str(error) or type(error).__name__
+                self.status.value = alert(self.error)
+            finally:
+                self._enable(True)
+                control.focus()  # a disabled button loses the keyboard
+
+        control = button(text, click)
+        return control
+
+    def _enable(self, enabled: bool) -> None:
+        for control in self.same, self.different, self.not_sure, self.undo:
+            control.disabled = not enabled
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        still = saved_view(draw_map(self.explanation, self.asked).png(), repr(self))
-        return super()._repr_mimebundle_(**kwargs) | still
+        return super()._repr_mimebundle_(**kwargs) | saved_view(self.still(), repr(self))
+
+    def still(self) -> bytes:
+        """The pair and the map as a PNG picture, for readers with no kernel."""
+        lines = self._pair_table.lines(self.asked)
+        return draw_question(self.explanation, self.asked, lines, list(WORDS.values())).png()
 
     def __repr__(self) -> str:
         return f"Labeller({len(self.table)} rows). Run the cell to answer its questions."
-
-
-def _cell(value: Any) -> str:
-    text = "" if pd.isna(value) else f"{value:.10g}" if isinstance(value, float) else str(value)
-    text = text.removesuffix(" 00:00:00")
-    return f'<td style="padding:0 4px" title="{escape(text[:500])}">{escape(shorten(text, 20))}</td>'
