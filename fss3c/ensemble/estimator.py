@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from fss3c.constraints import Constraints, check_constraints
 from fss3c.ensemble import questions, views, voting
-from fss3c.ensemble.evidence import Links, settle
+from fss3c.ensemble.evidence import Links, settle, together
 from fss3c.ensemble.families import FLOOR, divergence, make_families
 from fss3c.ensemble.population import add_rows, breed, start, train
 from fss3c.progress import progress
@@ -26,6 +26,7 @@ from fss3c.validation import Seed, as_generator, check_n_clusters, check_table, 
 SAMPLE = 2000  # the members learn from this many random rows, and from every constrained row
 TALL = 20_000  # past this many rows, families that the vote can do without are dropped
 FIRST_STEPS, N_GENERATIONS, STEPS = 8, 6, 2
+DOUBT = 0.3  # an answer to which the vote gives less chance than this is worth a second look
 FAR = 1000  # standard deviations; anything further is no more of an outlier, and might overflow
 
 
@@ -54,7 +55,8 @@ class SubspaceEnsemble(SummaryMixin, ClusterMixin, BaseEstimator):
         Each member's family, such as "subspace, on ranks".
     constraints_ : Constraints
     doubted_ : list of Pair
-        The constraints that `labels_` breaks, because the rest of the evidence is against them.
+        The constraints that the vote on their rows' values finds unlikely, or that `labels_` breaks.
+        `labels_` keeps a doubted constraint unless the odds against it are about 50 to 1.
 
     Examples
     --------
@@ -186,13 +188,16 @@ class SubspaceEnsemble(SummaryMixin, ClusterMixin, BaseEstimator):
         committee, ballots = voting.elect(population, previous)
         kept = voting.needed(ballots) if len(self._table) > TALL else range(len(committee))
         vote = voting.count([ballots[family] for family in kept])
+        same = together(vote, links.rows[links.ends])
+        # Among many clusters any must-link is unlikely, so its bar is lower.
+        unlikely = np.where(links.is_must, same * len(vote) / 2, 1 - same) < DOUBT
         vote[:, links.rows] = settle(vote[:, links.rows], links)
 
         self._population, self._links, self._vote = population, links, voting.fill_empty(vote)
         self._committee = [committee[family] for family in kept]
         self.constraints_, self.weights_ = constraints, population.weights.ravel()
         ends = self._vote.argmax(axis=0)[links.rows[links.ends]]
-        self.doubted_ = list(constraints.subset((ends[:, 0] == ends[:, 1]) != links.is_must))
+        self.doubted_ = list(constraints.subset(unlikely | ((ends[:, 0] == ends[:, 1]) != links.is_must)))
         for stale in "probabilities_", "labels_", "relevance_":
             vars(self).pop(stale, None)
 

@@ -34,13 +34,17 @@ class Family:
 def make_families(table: View, n_clusters: int, rng: np.random.Generator) -> list[Family]:
     """Every family, roughly in order of what it costs to label a row."""
     values, ranges, ranks = views.values(table), views.ranges(table), views.ranks(table)
-    turned = {view: views.components(view, 100, int(rng.integers(2**31))) for view in (values, ranges, ranks)}
+    directions = views.directions(ranks)
+    turned = {
+        view: views.components(view, 100, int(rng.integers(2**31)))
+        for view in (values, ranges, ranks, directions)
+    }
     white = views.whitened(turned[values], 0.01)
-    graphs = {view: views.graph(turned[view], 2 * n_clusters + 6, rng) for view in (ranges, ranks)}
+    graph = views.graph(turned[ranges], 2 * n_clusters + 6, rng)
     few_white = views.leading(white, TILTED_COMPONENTS)
 
-    def evened(view: View) -> View:
-        return views.whitened(turned[view], 0.1).then(_with_one)
+    def evened(view: View, ridge: float = 0.1) -> View:
+        return views.whitened(turned[view], ridge).then(_with_one)
 
     def products(view: View) -> View:
         return views.leading(turned[view], TILTED_COMPONENTS).then(_with_products)
@@ -58,8 +62,9 @@ def make_families(table: View, n_clusters: int, rng: np.random.Generator) -> lis
         Family("subspace, on ranks", subspace, ranks.then(_with_squares), ranks),
         Family("shared tilt, on ranks", shared, evened(ranks), ranks),
         Family("own tilt, on ranks", tilted, products(ranks), ranks),
-        Family("graph, on ranges", spherical, graphs[ranges].then(_with_length), graphs[ranges]),
-        Family("graph, on ranks", spherical, graphs[ranks].then(_with_length), graphs[ranks]),
+        Family("round, on directions", spherical, directions.then(_with_length), directions),
+        Family("shared tilt, on directions", shared, evened(directions, 0.5), directions),
+        Family("round, on the graph", spherical, graph.then(_with_length), graph),
     ]
 
 

@@ -11,6 +11,9 @@ from fss3c.ensemble.families import Family, times
 
 # What a row in no pair counts for, beside a constrained row: one value for each member of a family.
 TRUST = np.array([1, 1, 0.2, 0.2, 0.04, 0.04], "f")
+# Whether the member lets a large cluster draw rows in, or takes clusters to be equally likely.
+HEEDS_SIZES = np.array([1, 0, 1, 0, 1, 0], "f")
+EVENNESS = 4  # how strongly, in pairs, we expect clusters of similar sizes before any answer
 SOFTENINGS = np.array([0.5, 1, 2, 4, 8, 16], "f")
 TEMPERATURE = 3.0  # scores are noisy, so weights follow them only in part
 KMEANS_STEPS = 6
@@ -83,7 +86,7 @@ def score(population: Population, links: Links) -> Population:
     # One big cluster would foretell every must-link. So those that no cannot-link balances earn a member
     # only what it gains over chance.
     unbalanced = max(2 * int(links.is_must.sum()) - len(links.is_must), 0)
-    scores = fits.max(axis=0) - unbalanced * np.log(chance)
+    scores = fits.max(axis=0) - (unbalanced + EVENNESS) * np.log(chance)
     return replace(population, scores=scores, softenings=np.maximum(SOFTENINGS[fits.argmax(axis=0)], 1))
 
 
@@ -102,7 +105,8 @@ def breed(population: Population, rng: np.random.Generator) -> Population:
 def _learn(family: Family, totals: NDArray, memberships: NDArray) -> NDArray:
     """The family's coefficients, with each cluster's share of the rows as its prior."""
     coefficients = family.shape(totals)
-    coefficients[..., -1] += np.log(memberships.sum(axis=-1) / memberships.shape[-1] + 1e-3)
+    shares = memberships.sum(axis=-1) / memberships.shape[-1]
+    coefficients[..., -1] += HEEDS_SIZES[:, None] * np.log(shares + 1e-3)
     return coefficients
 
 

@@ -24,21 +24,23 @@ def candidates(vote: NDArray, links: Links, skip: NDArray, n_pairs: int, rng: np
     ]
     size = N_CANDIDATES * n_pairs
     drawn = np.column_stack([rng.integers(n_rows, size=size), rng.choice(np.concatenate(surest), size)])
-    pairs = still_open(drawn, links, skip, *vote.shape)
-    if len(pairs) < n_pairs:  # a small table, or one that is nearly settled
-        pairs = still_open(np.column_stack(np.triu_indices(n_rows, 1)), links, skip, *vote.shape)
+    asked = links.rows[links.ends]
+    # With two clusters, a cannot-link ties its rows as firmly as a must-link: one row gives the other away.
+    a, b = (asked if len(vote) == 2 else asked[links.is_must]).T
+    group = connected_components(coo_array((np.ones(len(a)), (a, b)), shape=(n_rows, n_rows)), False)[1]
+    pairs = still_open(drawn, group, asked, skip)
+    if len(pairs) < n_pairs:  # a small table, or one that is nearly settled: list every question
+        speakers = np.unique(group, return_index=True)[1]
+        every = speakers[np.column_stack(np.triu_indices(len(speakers), 1))]
+        pairs = still_open(np.vstack([drawn, every]), group, asked, skip)
     return rng.permutation(pairs)[: min(size, 10 * N_CANDIDATES + n_pairs)]
 
 
-def still_open(pairs: NDArray, links: Links, skip: NDArray, n_clusters: int, n_rows: int) -> NDArray:
-    """The pairs that are not in `skip` and whose answer is not known or implied, each question once."""
-    asked = links.rows[links.ends]
-    # With two clusters, a cannot-link ties its rows as firmly as a must-link: one row gives the other away.
-    a, b = (asked if n_clusters == 2 else asked[links.is_must]).T
-    group = connected_components(coo_array((np.ones(len(a)), (a, b)), shape=(n_rows, n_rows)), False)[1]
+def still_open(pairs: NDArray, group: NDArray, asked: NDArray, skip: NDArray) -> NDArray:
+    """The pairs outside `skip` that join two groups of tied rows, once each, unless `asked` has done so."""
 
     def number(ends: NDArray) -> NDArray:
-        return np.sort(ends, axis=1) @ [n_rows, 1]
+        return np.sort(ends, axis=1) @ [len(group), 1]
 
     pairs = pairs[(group[pairs[:, 0]] != group[pairs[:, 1]]) & ~np.isin(number(pairs), number(skip))]
     questions, first = np.unique(number(group[pairs]), return_index=True)

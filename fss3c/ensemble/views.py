@@ -52,6 +52,11 @@ def ranks(table: View) -> View:
     return _rescaled(view, view.sample.std(axis=0))
 
 
+def directions(view: View) -> View:
+    """Rows brought to one length, so that a long and a short email on one topic look alike."""
+    return _rescaled(view.then(_unit_length), np.ones(1, "f"))
+
+
 def bins(table: View) -> View:
     """A 0/1 feature for each value of a column that has few, and for each fifth of any other column."""
     cuts = []
@@ -118,6 +123,10 @@ def _rescaled(view: View, unit: NDArray) -> View:
 
 def _scale(centre: NDArray, factor: NDArray, Z: NDArray) -> NDArray:
     return (Z - centre) * factor
+
+
+def _unit_length(Z: NDArray) -> NDArray:
+    return Z / (np.linalg.norm(Z, axis=1, keepdims=True) + 1e-3)
 
 
 def _rank(levels: list[tuple[NDArray, NDArray]], Z: NDArray) -> NDArray:

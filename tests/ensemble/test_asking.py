@@ -1,0 +1,87 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from driving import drive
+from sklearn.datasets import make_blobs
+
+from fss3c import Constraints, SubspaceEnsemble
+from fss3c.datasets import load_ionosphere, make_views
+from fss3c.metrics import cluster_scores
+from fss3c.widgets import ensemble_stepper
+
+
+def answered(y, pairs):
+    return Constraints([(a, b) for a, b in pairs if y[a] == y[b]], [(a, b) for a, b in pairs if y[a] != y[b]])
+
+
+def test_only_open_questions_are_suggested():
+    X = np.arange(12.0).reshape(6, 2)
+    model = SubspaceEnsemble(3, 0).fit(X, constraints=Constraints([(0, 1), (1, 2)], [(2, 3)]))
+    group = [0, 0, 0, 3, 4, 5]
+    asked = [(group[a], group[b]) for a, b in model.suggest(50, skip=[(5, 4)])]
+    assert sorted(asked) == [(0, 4), (0, 5), (3, 4), (3, 5)]
+
+
+def test_with_two_clusters_two_cannot_links_imply_a_must_link():
+    model = SubspaceEnsemble(2, 0).fit(np.eye(3), constraints=Constraints(cannot_link=[(0, 1), (1, 2)]))
+    assert model.suggest(3) == []
+
+
+def test_asking_until_nothing_is_open_settles_every_pair():
+    X, y = make_blobs(12, centers=3, cluster_std=3, random_state=0)
+    model = SubspaceEnsemble(3, 0).fit(X)
+    while pairs := model.suggest():
+        assert not {*pairs} & {*model.constraints_.must_link, *model.constraints_.cannot_link}
+        model.update(model.constraints_ + answered(y, pairs))
+    assert len(set(model.constraints_.groups()[1])) == 3
+    assert len(model.constraints_) < len(list(combinations(y, 2))) / 2
+
+
+def test_suggest_is_repeatable_and_a_batch_is_varied():
+    model = SubspaceEnsemble(2, 0).fit(load_ionosphere()[0])
+    batch = model.suggest(10)
+    assert batch == model.suggest(10) and len(np.unique(batch)) >= 12
+    assert model.suggest(0) == []
+    assert model.suggest(skip=model.suggest()) != model.suggest()
+
+
+@pytest.mark.parametrize("afresh", [False, True])
+def test_twenty_chosen_answers_cluster_ionosphere(afresh):
+    X, y = load_ionosphere()
+    scores = []
+    for seed in range(3):
+        model = SubspaceEnsemble(2, seed).fit(X)
+        while len(model.constraints_) < 20:
+            pairs = model.constraints_ + answered(y, model.suggest(5 if afresh else 1))
+            model = model.fit(X, constraints=pairs) if afresh else model.update(pairs)
+        scores.append(cluster_scores(y, model.labels_)["f1"])
+    assert np.mean(scores) > 0.9
+
+
+def test_update_keeps_cluster_numbers_as_answers_come_and_go():
+    X, y = make_blobs(200, 5, centers=4, random_state=0)
+    model, pairs = SubspaceEnsemble(4, 0).fit(X), Constraints.from_labels(y, 12, random_state=0)
+    first = model.labels_
+    for n_answers in [1, 2, 12, 11, 0]:
+        model.update(pairs.subset(np.arange(n_answers)))
+        assert len(model.constraints_) == n_answers and (model.labels_ == first).mean() > 0.97
+
+
+def test_update_follows_a_change_of_mind():
+    X, views = make_views(random_state=0)
+    model = SubspaceEnsemble(2, 0).fit(X)
+    for view in "abab":
+        model.update(Constraints.from_labels(views[view], 20, random_state=0))
+        assert cluster_scores(views[view], model.labels_)["ari"] > 0.95
+
+
+def test_stepper_shows_every_answer():
+    X, y = make_blobs(60, 3, centers=2, cluster_std=0.3, random_state=0)
+    stepper = ensemble_stepper(X, y, n_pairs=4)
+    drive(stepper)
+    assert "all 90 members weigh the same" in stepper.story.frame(0).caption
+    assert stepper.story.frame(4).caption.startswith("Answer 4: rows ")
+    assert stepper.story.frame(4).caption.endswith("F1 is 1.00.")
+    with pytest.raises(ValueError, match="a class for each"):
+        ensemble_stepper(X, y[:-1])
