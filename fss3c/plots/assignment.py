@@ -28,16 +28,14 @@ class SeedMap:
 
     def links(self, union: Constraints) -> Drawing:
         """The union's constraints."""
-        panel = self._panel({"#C4C9CF": "other row", INK: "constrained row"})
+        panel = self._panel({"#C4C9CF": "other row", INK: "seed"})
         for pair, is_must in zip(union.pairs, union.is_must):
             panel.drawing.link(panel.x(self.points[pair, 0]), panel.y(self.points[pair, 1]), is_must, 1.5)
         return self._with_seeds(panel)
 
     def groups(self, groups: NDArray, lit: NDArray | None = None) -> Drawing:
         """Each group as spokes from its mean. The `lit` seeds have just merged."""
-        panel = self._panel(
-            {"#C4C9CF": "other row", INK: "constrained row"}, "Spokes join a group's rows to its mean."
-        )
+        panel = self._panel({"#C4C9CF": "other row", INK: "seed"}, "Spokes join a group's rows to its mean.")
         xs, ys = panel.x(self.points[self.seeds, 0]), panel.y(self.points[self.seeds, 1])
         hubs = cluster_means(np.column_stack([xs, ys]), groups)[groups]
         spokes = np.array([f"M{x:.1f} {y:.1f}L{hub[0]:.1f} {hub[1]:.1f}" for x, y, hub in zip(xs, ys, hubs)])

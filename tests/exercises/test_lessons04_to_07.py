@@ -7,6 +7,7 @@ from fss3c.teaching import check
     ("exercise", "answer", "hint"),
     [
         ("4.1", 1 / 3, "its own neighbour"),
+        ("4.1", 2, "What share"),
         ("4.2", lambda sim, is_must, alpha: sim >= alpha, "every constraint as a must-link"),
         ("4.2", lambda sim, is_must, alpha: (sim > alpha) == is_must[:, None], "equal to alpha"),
         ("4.2", lambda sim, is_must, alpha: (sim >= alpha) == is_must, "goes with the lines"),

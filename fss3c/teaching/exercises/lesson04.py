@@ -11,8 +11,8 @@ from fss3c.teaching.checks import require
 def exercise_1(answer: float) -> None:
     require(abs(answer - 1 / 3) > 0.02, "A row is its own neighbour, so it takes one of the three places.")
     require(
-        answer == 0,
-        "List the three values nearest to 2, then the three nearest to 11, and count the shared ones.",
+        abs(answer - 2 / 3) < 0.01,
+        "List the three values nearest to 7 and the three nearest to 11. What share is on both lists?",
     )
 
 

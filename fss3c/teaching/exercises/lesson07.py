@@ -32,5 +32,5 @@ def exercise_3(answer: Iterable[str]) -> None:
     leaks = set(answer)
     require("a" not in leaks, "Standardising looks at the table only. No class is involved.")
     require("c" not in leaks, "Held-out constraints are among the 45 answers, which we are allowed to use.")
-    require("b" in leaks, "What do you need in order to know which seed had the best F1?")
+    require("b" in leaks, "What do you need in order to know which run had the best F1?")
     require(leaks == {"b", "d"}, "Which other step could you not do on a table with no classes?")
