@@ -161,10 +161,11 @@ class Workbench(widgets.VBox):
         labeller = self._ready()
         candidates = range(2, min(max(7, self.n_clusters.value + 3), len(labeller.table) + 1))[-7:]
         scores = score_n_clusters(labeller.model, labeller.features, labeller.constraints, candidates)
-        verdict = (
-            f"{scores['score'].idxmax()} clusters score best on answers that were held out. "
-            f"One answer is worth about {1 / len(labeller.constraints):.2f}, so count close scores as a tie."
-        )
+        one_answer = 1 / len(labeller.constraints)
+        best = scores.index[scores["score"] >= scores["score"].max() - one_answer]
+        verdict = f"{' or '.join(map(str, best))} clusters score best on answers that were held out."
+        if len(best) > 1:
+            verdict += " More answers may break the tie."
         table = scores.reset_index().to_html(index=False, border=0, float_format="{:.2f}".format)
         return _paragraphs([verdict]) + _styled(table)
 
