@@ -94,8 +94,9 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _check(arguments: argparse.Namespace) -> None:
     """Refuse what cannot work before any time is spent."""
-    if arguments.clusters < 1:
-        raise ValueError(f"--clusters must be at least 1, but is {arguments.clusters}.")
+    for option, least in {"clusters": 1, "seed": 0, "header": 0}.items():
+        if (given := getattr(arguments, option)) is not None and given < least:
+            raise ValueError(f"--{option} must be at least {least}, but is {given}.")
     if arguments.all_subspaces and arguments.method not in ("s3c", "fss3c"):
         raise ValueError("--all-subspaces needs --method s3c or --method fss3c.")
     output = arguments.output
@@ -106,6 +107,8 @@ def _check(arguments: argparse.Namespace) -> None:
             raise ValueError(f"--output would replace {given}. Choose another name.")
     if output and (output.is_dir() or not output.parent.is_dir()):
         raise ValueError(f"--output must name a file in a folder that exists, but is {output}.")
+    if output and output.suffix.lower() not in ("", ".csv", ".tsv", ".txt", ".xlsx"):
+        raise ValueError(f"--output must be a .csv, .tsv or .xlsx file, but is {output}.")
 
 
 def _shift_warning(features: Any, pairs: Any) -> str:

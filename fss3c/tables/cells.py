@@ -42,6 +42,11 @@ def is_date(text: str) -> bool:
     return bool(_PLAIN_DATE.fullmatch(text) or _DAY_AND_MONTH.match(text))
 
 
+def is_word(text: str) -> bool:
+    """Whether a cell is neither a number nor a gap."""
+    return not (readings(text) or is_gap(text))
+
+
 def readings(text: str) -> dict[str, tuple[float, str]]:
     """A cell's number and unit under each decimal mark that makes sense of it.
 
@@ -67,7 +72,9 @@ def readings(text: str) -> dict[str, tuple[float, str]]:
 
 def typed(column: pd.Series, decimal: str = ".", dayfirst: bool | None = None) -> pd.Series:
     """The column as numbers or dates if every cell is one or a gap, and otherwise as trimmed text."""
-    codes, distinct = pd.factorize(column)
+    if starts_with_words(column) and _is_trimmed(column):
+        return column.infer_objects()
+    codes, distinct = pd.factorize(np.asarray(column))
     cells = [cell.strip() if isinstance(cell, str) else cell for cell in distinct.tolist()]
     values = _numbers(cells, decimal)
     if values is None:
@@ -76,6 +83,12 @@ def typed(column: pd.Series, decimal: str = ".", dayfirst: bool | None = None) -
         gaps = set(GAPS)
         values = pd.Series([None if cell in gaps else str(cell) for cell in cells])
     return pd.Series(values.array.take(codes, allow_fill=True), column.index, name=column.name)
+
+
+def starts_with_words(column: pd.Series) -> bool:
+    """A quick proof that a column holds neither numbers nor dates."""
+    cells = (cell.strip() for cell in np.asarray(column)[:20] if isinstance(cell, str))
+    return any(is_word(cell) and not is_date(cell) for cell in cells)
 
 
 def canonical(cell: Any) -> str:
@@ -87,6 +100,17 @@ def canonical(cell: Any) -> str:
         with suppress(ValueError):
             return f"{float(text) + 0.0:.12g}"
     return text.removesuffix(" 00:00:00").removesuffix(".") or text
+
+
+def _is_trimmed(column: pd.Series) -> bool:
+    cells = np.asarray(column)
+    # Categories repeat, so their distinct values will do. Among names, finding those would cost more.
+    cells = pd.unique(cells) if len(set(cells[:100])) < 50 else cells
+    texts = cells[pd.notna(cells)].tolist()
+    try:
+        return list(map(str.strip, texts)) == texts
+    except TypeError:  # in a long file, pandas may have read a part of the column as numbers
+        return False
 
 
 def _numbers(cells: list[Any], decimal: str) -> pd.Series | None:
@@ -114,6 +138,9 @@ def _numbers(cells: list[Any], decimal: str) -> pd.Series | None:
 
 def _dates(cells: list[Any], dayfirst: bool | None) -> pd.Series | None:
     """None if a cell is no date, or if nothing tells the day from the month."""
+    if cells and is_date(str(cells[0])):
+        with suppress(ValueError):  # the usual form, and far quicker
+            return pd.to_datetime(pd.Series(cells), format="ISO8601", utc=True).dt.tz_localize(None)
     if not all(is_date(str(cell)) or is_gap(str(cell)) for cell in cells):
         return None
     texts = [None if is_gap(str(cell)) else str(cell) for cell in cells]

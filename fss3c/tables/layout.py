@@ -6,11 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from io import BytesIO, TextIOWrapper
 from itertools import islice, zip_longest
-from typing import Any
 
 import numpy as np
 
-from fss3c.tables.cells import LEADING_ZERO, is_gap, readings
+from fss3c.tables.cells import LEADING_ZERO, is_gap, is_word, readings
 from fss3c.tables.names import names_a_class, names_an_id
 
 Rows = list[list[str]]
@@ -27,38 +26,40 @@ class Layout:
     start: int
     names: list[str]  # one for each column; "" where the file gives none
     as_text: list[int]  # columns that may hold codes such as 007
-    skipped: list[str]
+    notes: list[str]
 
 
-def find_layout(text: bytes, sep: str | None, decimal: str | None, header: Any) -> Layout:
+def find_layout(text: bytes, sep: str | None, decimal: str | None, header: int | str | None) -> Layout:
     """The layout of UTF-8 `text`. Whatever the user gave is taken as it is."""
     sep = sep or find_separator(text)
-    rows = split(_first_lines(text, 0 if header in ("infer", None) else header), sep)
+    rows = split(_first_lines(text, header if isinstance(header, int) else 0), sep)
     if not any(map(any, rows)):
         raise ValueError("it is empty.")
-    if header == "infer":
+    notes = []
+    if isinstance(header, str):
         header, start = _find_header(rows)
-    elif header is None or header is False:
-        header, start = None, 0
+        if header is None:
+            notes.append("Found no header, so the columns are x0, x1, ... The option header overrules this.")
+        elif sum(map(bool, map(readings, rows[header][:100]))) > 1:
+            notes.append(
+                f"Took the numbers on line {header + 1} for names. The option header overrules this."
+            )
     else:
-        header = 0 if header is True else header
-        start = header + 1
+        start = 0 if header is None else header + 1
     body = [row for row in rows[start:] if any(row)]
     if not body:
         raise ValueError("it has no rows under its header.")
+    skipped = [" ".join(filter(None, row)) for at, row in enumerate(rows[:start]) if at != header]
+    notes += [f"Skipped above the rows: {line[:60]!r}." for line in skipped if line]
     width = _usual_width(body)
     names = [""] * width if header is None else rows[header]
     if len(names) == width - 1 and _has_row_names(body):
         names = ["", *names]
+    columns = enumerate(zip(names, zip_longest(*body, fillvalue="")))
     as_text = [
-        position
-        for position, (name, column) in enumerate(zip(names, zip_longest(*body, fillvalue="")))
-        if names_an_id(name) or any(map(LEADING_ZERO.fullmatch, column))
+        at for at, (name, cells) in columns if names_an_id(name) or any(map(LEADING_ZERO.fullmatch, cells))
     ]
-    skipped = [
-        " ".join(filter(None, row)) for at, row in enumerate(rows[:start]) if any(row) and at != header
-    ]
-    return Layout(sep, decimal or _find_decimal(body, sep), header, start, names, as_text, skipped)
+    return Layout(sep, decimal or _find_decimal(body, sep), header, start, names, as_text, notes)
 
 
 def find_separator(text: bytes) -> str:
@@ -67,7 +68,7 @@ def find_separator(text: bytes) -> str:
 
     def agreement(sep: str) -> float:
         try:
-            widths = [len(row) for row in split(lines, sep) if any(row)]
+            widths = [len(row) for row in csv.reader(lines, delimiter=sep, skipinitialspace=True)]
         except csv.Error:  # under the wrong separator, a wide row is one over-long cell
             return 0
         return max(Counter(width for width in widths if width > 1).values(), default=0) / max(len(widths), 1)
@@ -81,62 +82,65 @@ def lines_of(text: bytes) -> TextIOWrapper:
 
 
 def split(lines: Iterable[str], sep: str) -> Rows:
+    lines = (line.rstrip() + "\n" for line in lines) if sep == " " else lines
     return [[cell.strip() for cell in row] for row in csv.reader(lines, delimiter=sep, skipinitialspace=True)]
 
 
 def _first_lines(text: bytes, at_least: int = 0) -> list[str]:
     lines = lines_of(text)
-    return list(islice(lines, at_least + 12)) + lines.readlines(30_000)
+    return list(islice(lines, at_least + 20)) + lines.readlines(20_000)
 
 
 def _find_header(rows: Rows) -> tuple[int | None, int]:
-    """The header is the row with most words above columns of numbers. Returns it and the first data row."""
-    rows = [row[:100] + row[100:][-5:] for row in rows]  # enough to tell, however wide the table is
+    """The header and the first row of data. A header has words where the rows below it have numbers."""
+    rows = [row[:30] + row[30:][-5:] for row in rows]  # enough to tell, however wide the table is
     filled = [sum(map(bool, row)) for row in rows]
-    wide = [
-        at
-        for at, count in enumerate(filled)
-        if count > np.percentile([each for each in filled if each], 75) / 2
-    ]
-    columns = list(zip_longest(*(rows[at] for at in wide[len(wide) // 2 :]), fillvalue=""))
-    numeric = [at for at, cells in enumerate(columns) if _count_numbers(cells) > len(_words(cells))]
+    # A title fills few cells.
+    wide = np.flatnonzero(np.array(filled) > np.percentile(list(filter(None, filled)), 75) / 2).tolist()
+    lower = [rows[at] for at in wide[len(wide) // 2 :]]
+    columns = enumerate(zip_longest(*lower[-20:], fillvalue=""))
+    numeric = [at for at, cells in columns if _n_numbers(cells) > _n_words(cells)]
+    width = _usual_width(lower)
 
     def over_numbers(at: int) -> list[str]:
         return [rows[at][column] for column in numeric if column < len(rows[at])]
 
-    def is_data(at: int) -> bool:
-        return _count_numbers(over_numbers(at)) > 0 and not _words(over_numbers(at))
+    def is_wordy(at: int) -> bool:
+        return _n_words(over_numbers(at)) > _n_numbers(over_numbers(at))
 
-    width = _usual_width([rows[at] for at in wide])
-    full = [at for at in wide if len(rows[at]) >= width and filled[at] >= np.median(filled[wide[-1] // 2 :])]
-    above = range(next(filter(is_data, full), wide[-1] + 1))
-    header = max(
-        above, key=lambda at: (len(set(_words(over_numbers(at)))), len(set(rows[at]) - {""})), default=None
-    )
-    if header is not None and _words(over_numbers(header)) and (header in wide or len(rows[header]) == width):
-        under = over_numbers(header + 1) if header + 1 in above else []
-        has_units = bool(_words(under)) and not _count_numbers(under)
-        return header, header + 1 + has_units
+    full = [at for at in wide if len(rows[at]) >= width - 1]
+    usual = np.median([filled[at] for at in full])
+    data = next((at for at in full if filled[at] >= usual and not is_wordy(at)), len(rows))
+    if wordy := [at for at in full if at < data and is_wordy(at)]:
+        header = max(wordy, key=lambda at: len(set(rows[at]) - {""}))  # not a row of groups, or of units
+        under = rows[header + 1] if header + 1 < data else []
+        # A row with a number, a name or a category in it is a real row.
+        is_units = any(under) and all(
+            not readings(cell) if at in numeric else is_gap(cell) for at, cell in enumerate(under)
+        )
+        return header, header + 1 + (is_units and is_wordy(header + 1))
 
-    first = next(at for at in wide if len(rows[at]) >= width - 1)
-    others = [rows[at] for at in wide if at > first]
-    unique = [
-        cell for at, cell in enumerate(rows[first]) if all(row[at : at + 1] != [cell] for row in others)
+    first, *others = full
+    own = [
+        cell for at, cell in enumerate(rows[first]) if all(rows[row][at : at + 1] != [cell] for row in others)
     ]
     if numeric:  # the names may be numbers themselves, such as years
-        is_header = any(cell.isalpha() and (names_an_id(cell) or names_a_class(cell)) for cell in unique) or (
-            _counts_up(over_numbers(first)) and not any(_counts_up(over_numbers(at)) for at in wide[1:])
+        is_header = any(map(_is_heading, own)) or (
+            _counts_up(over_numbers(first)) and not any(_counts_up(over_numbers(at)) for at in others)
         )
     else:
-        is_header = len(unique) > len(rows[first]) / 2
-    # Only the lines above a header are surely no data: without one, a row may just have many gaps.
-    start = next(at for at, row in enumerate(rows) if len(row) >= width and filled[at] > 1 or at == first)
-    return (first, first + 1) if is_header else (None, start)
+        is_header = len(own) > len(rows[first]) / 2
+    if is_header:
+        return first, first + 1
+    # With no header above it, a row with a number in it may just have many gaps.
+    return None, next(
+        at for at, row in enumerate(rows) if at == first or len(row) >= width and _n_numbers(row)
+    )
 
 
 def _find_decimal(rows: Rows, sep: str) -> str:
     cells = [cell for row in rows for cell in row[:200] if "." in cell or "," in cell]
-    marks = {cell: list(readings(cell)) for cell in cells[:3000]}
+    marks = {cell: list(readings(cell)) for cell in cells[:500]}
     if votes := Counter(each[0] for each in marks.values() if len(each) == 1):
         return votes.most_common(1)[0][0]
     usual = "," if sep == ";" else "."
@@ -159,17 +163,23 @@ def _has_row_names(rows: Rows) -> bool:
     return len(set(firsts)) == len(rows) and any(row[-1] for row in rows) and "." not in "".join(firsts)
 
 
-def _words(cells: Iterable[str]) -> list[str]:
-    return [cell for cell in cells if not is_gap(cell) and not readings(cell)]
+def _n_words(cells: Iterable[str]) -> int:
+    return sum(map(is_word, cells))
 
 
-def _count_numbers(cells: Iterable[str]) -> int:
+def _n_numbers(cells: Iterable[str]) -> int:
     return sum(bool(readings(cell)) for cell in cells)
 
 
+def _is_heading(cell: str) -> bool:
+    """True of "ID" and "class"; false of the values "id7" and "y"."""
+    return len(cell) > 1 and not any(map(str.isdigit, cell)) and (names_an_id(cell) or names_a_class(cell))
+
+
 def _counts_up(cells: list[str]) -> bool:
-    """Whether the cells run evenly upwards, as 0, 1, 2 or 2023, 2024 do."""
-    numbers = [int(cell) for cell in cells if cell.isdecimal()]
-    steps = set(np.diff(numbers))
-    enough = len(numbers) > 2 or min(numbers, default=0) > 1900
-    return len(numbers) == len(cells) and enough and len(steps) == 1 and bool(min(steps) > 0)
+    """Whether the numbers rise as names do: 0, 1, 2, or 2023, 2024, or a long run of wavelengths."""
+    numbers = [number for cell in cells for number, _ in list(readings(cell).values())[:1]]
+    if len(numbers) < 2 or not (np.array(numbers[1:]) > numbers[:-1]).all():
+        return False
+    is_even = len(set(np.diff(numbers))) == 1 and numbers[0] % 1 == 0
+    return len(numbers) > 9 or is_even and (len(numbers) > 2 or 1900 < numbers[0] < numbers[-1] < 2100)

@@ -9,7 +9,9 @@ from fss3c.validation import name_some
 
 _CLASS_WORDS = {"class", "classes", "label", "labels", "target", "type", "cluster", "clusters"}
 _CLASS_WORDS |= {"classification", "diagnosis", "outcome", "species", "truth"}
-_ID_WORDS = {"id", "uuid", "identifier", "name", "number", "no", "nr"}
+_AMOUNT_WORDS = {"size", "count", "total", "number", "n", "num", "price", "cost", "age", "days", "hours"}
+_ID_WORDS = {"id", "uuid", "identifier", "name"}
+_NUMBER_WORDS = {"number", "no", "nr"}
 
 
 def words(name: Any) -> list[str]:
@@ -18,13 +20,26 @@ def words(name: Any) -> list[str]:
 
 
 def names_a_class(name: Any) -> bool:
-    return bool(_CLASS_WORDS.intersection(words(name))) or str(name).casefold() == "y"
+    """True of "Class", "true_label" and "y"; false of "class_size"."""
+    said = set(words(name))
+    return bool(said & _CLASS_WORDS and not said & _AMOUNT_WORDS) or str(name).casefold() == "y"
 
 
 def names_an_id(name: Any) -> bool:
-    """True of "ID", "Sample Number" and "id_of_shop"; false of "Number of rooms"."""
+    """True of "ID", "id_of_shop" and "Last name"."""
     said = words(name)
     return bool(said) and (said[-1] in _ID_WORDS or said[0] == "id" or said in (["index"], ["row"], ["key"]))
+
+
+def names_a_number(name: Any) -> bool:
+    """True of "Sample No", an ID, but also of "Cylinder number"; false of "Number of rooms"."""
+    return bool(_NUMBER_WORDS.intersection(words(name)[-1:]))
+
+
+def unused_name(name: str, taken: set[str]) -> str:
+    """`name`, or else the first of name_2, name_3, ... that is not taken."""
+    choices = (name if number == 1 else f"{name}_{number}" for number in range(1, len(taken) + 2))
+    return next(choice for choice in choices if choice not in taken)
 
 
 def find_columns(names: Any, columns: Iterable[Any]) -> list[Any]:

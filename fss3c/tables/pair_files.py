@@ -12,8 +12,8 @@ import pandas as pd
 
 from fss3c.tables.cells import canonical
 from fss3c.tables.layout import find_separator, lines_of, split
-from fss3c.tables.reading import read_source
 from fss3c.tables.roles import find_id_column
+from fss3c.tables.source import read_source
 from fss3c.tables.writing import write_whole
 
 Answer = tuple[int, int, str]

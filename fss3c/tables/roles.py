@@ -4,62 +4,78 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from fss3c.tables.cells import is_date, is_gap, readings
-from fss3c.tables.names import find_columns, names_a_class, names_an_id, words
+from fss3c.tables.names import find_columns, names_a_class, names_a_number, names_an_id, words
 
 MANY = 20  # more values than categories usually have
+MOST_CLASSES = 50
 
 
 def find_id_column(table: pd.DataFrame, given: Any = None) -> Any:
     """The column that names the rows, or None. It has a different value in every row."""
     if given is not None:
         return find_columns([given], table)[0]
-    named = sorted(filter(names_an_id, table.columns), key=lambda name: "id" not in words(name))
+    named = [name for name in table if names_an_id(name) or names_a_number(name)]
+    named.sort(key=lambda name: "id" not in words(name))
     text = [name for name, dtype in table.dtypes.items() if dtype.kind == "O"][:1]
     for name in named + text:
         column = table[name]
-        all_differ = _is_discrete(column) and column.is_unique and column.notna().all()
-        if all_differ and (name in named or not misfit(column)):
+        all_differ = column.head(100).is_unique and column.is_unique and not column.hasnans
+        if all_differ and _is_discrete(column) and (name in named or not misfit(column)):
             return name
     return None
 
 
-def reason_to_leave_out(column: pd.Series, position: int) -> str:
-    """Why the column should be no feature unless the user insists, or "" if it should be one."""
-    is_text = column.dtype.kind == "O"
-    if names_a_class(column.name) and (_is_discrete(column) or words(column.name) in (["target"], ["label"])):
+def find_unnamed_classes(table: pd.DataFrame) -> int | None:
+    """Where a table with no header keeps its classes: in the last column, or else in the first.
+
+    A column with the same values as its neighbour is just one more answer of a survey, or one more pixel.
+    """
+    if table.shape[1] < 3:
+        return None
+    for position, inner in ((-1, -2), (0, 1)):
+        column = table.iloc[:, position]
+        values = set(column.dropna().unique())
+        are_few = 1 < len(values) <= min(30, len(column) / 2) and _is_discrete(column)
+        usual = position == -1 or column.dtype.kind == "O" or column.is_monotonic_increasing
+        if are_few and usual and values != set(table.iloc[:, inner].dropna().unique()):
+            return position
+    return None
+
+
+def reason_to_leave_out(column: pd.Series, columns: pd.Index) -> str:
+    """Why one of the `columns` should be no feature unless the user insists, or "" if it should be one."""
+    if _holds_classes(column, columns):
         return "it looks like the answer"
     if names_an_id(column.name) and _is_discrete(column):
         return "it looks like an ID"
-    if column.dtype.kind in "iuf":
-        values = column.to_numpy(float, na_value=np.nan)
-        known = values[np.isfinite(values)]
-        if not len(known) or known.min() == known.max():
-            return "it never varies" if len(known) else "it is empty"
-        return (
-            "it looks like a row number or an ID" if _numbers_the_rows(values, column.name, position) else ""
-        )
-    n_values, n_known = column.nunique(), column.count()
-    if n_values == 0 or n_values == 1 and (n_known == len(column) or not is_text):
-        return "it never varies" if n_known else "it is empty"
-    if not is_text or misfit(column):
-        return ""
-    if n_values > 1 and n_known < len(column) / 2:
-        return "it is mostly empty"
-    return "it holds names, codes or free text" if is_varied_text(column) else ""
+    if names_a_number(column.name) and _is_discrete(column) and column.nunique() > min(MANY, len(column) / 2):
+        return "it looks like an ID"
+    if column.dtype.kind in "iuf" and _numbers_the_rows(column, column.name == columns[0]):
+        return "it looks like a row number or an ID"
+    if column.dtype.kind == "O" and is_varied_text(column) and not misfit(column):
+        return "it holds names, codes or free text"
+    return ""
 
 
 def is_varied_text(column: pd.Series) -> bool:
     """Whether most cells have a value of their own."""
-    return column.nunique() > min(max(MANY, column.count() / 2), max(column.count() - 1, 2))
+    sample = column.iloc[:: 1 + len(column) // 5000].dropna()
+    return sample.nunique() > min(max(MANY, len(sample) / 2), max(len(sample) - 1, 2))
+
+
+def are_whole(values: NDArray) -> bool:
+    """Whether all the numbers are whole, gaps aside. Measurements show at once that they are not."""
+    return not any((np.floor(part) < part).any() for part in (values[:10], values))
 
 
 def misfit(column: pd.Series) -> str:
     """What kept a text column of numbers or dates from being read as such, or "" if it is really text."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         return ""
-    sample = [text for text in map(str, column.iloc[:: 1 + len(column) // 200].dropna()) if not is_gap(text)]
+    sample = [text for text in map(str, column.iloc[:: 1 + len(column) // 100].dropna()) if not is_gap(text)]
     for kind, fits in (("dates", is_date), ("numbers", readings)):
         if sum(bool(fits(text)) for text in sample) <= len(sample) / 2:
             continue
@@ -90,23 +106,29 @@ def _style(text: str) -> tuple[str, str]:
     return "".join(found), next(iter(found.values()))[1]
 
 
+def _holds_classes(column: pd.Series, columns: pd.Index) -> bool:
+    if not names_a_class(column.name) or column.name in ("y", "Y") and ("x" in columns or "X" in columns):
+        return False
+    if column.dtype.kind == "O" or words(column.name) in (["class"], ["target"], ["label"]):
+        return True
+    return _is_discrete(column) and column.nunique() <= MOST_CLASSES
+
+
 def _is_discrete(column: pd.Series) -> bool:
     """Text or whole numbers, as IDs and classes are and measurements seldom are."""
-    if column.dtype.kind != "f":
-        return column.dtype.kind != "M"
-    values = column.dropna()
-    return bool((values.round() == values).all())
+    if column.dtype.kind == "f":
+        return are_whole(column.to_numpy(float, na_value=np.nan))
+    return column.dtype.kind != "M"
 
 
-def _numbers_the_rows(values: np.ndarray, name: Any, position: int) -> bool:
-    """Whole numbers, all different, that leave no number out, or come first and are sorted or unnamed."""
-    if (
-        len(values) < 10
-        or (np.round(values[:10]) != values[:10]).any()
-        or len(set(values[:50])) < len(values[:50])
-    ):
+def _numbers_the_rows(column: pd.Series, is_first: bool) -> bool:
+    """Whole numbers, all different, that count the rows or stand unnamed in the first column."""
+    start = np.asarray(column)[:50].tolist()
+    if len(column) < 10 or len(set(start)) < len(start) or not _is_discrete(column):
         return False
-    if not np.isfinite(values).all() or (np.round(values) != values).any() or not pd.Index(values).is_unique:
+    if column.hasnans or not column.is_unique:
         return False
-    leads = position == 0 and (name == "x0" or bool((np.diff(values) > 0).all()))
-    return leads or np.ptp(values) == len(values) - 1
+    is_sorted, leave_none_out = column.is_monotonic_increasing, column.max() - column.min() == len(column) - 1
+    if column.name == "x0" and (is_sorted or len(column) >= 100):  # so many counts seldom all differ
+        return True
+    return bool(leave_none_out and (is_first or is_sorted))

@@ -12,7 +12,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from fss3c.progress import progress
-from fss3c.tables.reading import TableFile, unused_name
+from fss3c.tables.names import unused_name
+from fss3c.tables.reading import TableFile
 
 MAX_SHEET_ROWS, MAX_SHEET_COLUMNS = 1_048_576, 16_384  # Excel's limits
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d+)?([eE][-+]?\d+)?")

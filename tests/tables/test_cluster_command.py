@@ -1,0 +1,138 @@
+import os
+import subprocess
+import sys
+from io import BytesIO, StringIO
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+from fss3c import Constraints
+from fss3c.cli import main
+from fss3c.cli.cluster import METHODS
+from fss3c.tables.writing import write_whole
+
+RNG = np.random.default_rng(0)
+CHAIN = RNG.integers(0, 2, 80)
+SHOPS = pd.DataFrame(RNG.normal(size=(80, 5)) + 10 * CHAIN[:, None]).round(2).add_prefix("v")
+SHOPS = SHOPS.assign(till=RNG.permutation(900)[:80] + 100, chain=np.array(["north", "south"])[CHAIN])
+PAIRS = Constraints.from_labels(CHAIN[:-2], 30, random_state=0)
+
+
+def pair_file(header, name):
+    return header + "\n" + "".join(f"{name(a)},{name(b)},{kind}\n" for a, b, kind in PAIRS)
+
+
+@pytest.fixture
+def cluster(saved, capsys):
+    """Runs the command, and gives the table that it prints (None if it fails) and what it says."""
+
+    def run(*options, text=None, pairs=None):
+        path = saved(SHOPS.to_csv(index=False) if text is None else text)
+        constraints = ["--constraints", saved(pairs, "pairs.csv")] if pairs else []
+        status = main(list(map(str, ["cluster", path, "--clusters", 2, *constraints, *options])))
+        out, said = capsys.readouterr()
+        assert status == 0 or (status == 1 and not out)
+        return None if status else pd.read_csv(StringIO(out or "empty"), sep=None, engine="python"), said
+
+    return run
+
+
+@pytest.mark.parametrize("pairs", [None, pair_file("a,b,kind", int)], ids=["alone", "with pairs"])
+@pytest.mark.parametrize("method", METHODS)
+def test_each_method_finds_plain_clusters(cluster, method, pairs):
+    table, said = cluster("--method", method, "--id", "till", "--truth", "chain", pairs=pairs)
+    assert list(table) == [*SHOPS, "cluster"]
+    ari = adjusted_rand_score(CHAIN, table["cluster"])
+    assert ari > 0.9
+    assert f"ARI {ari:.2f}" in said
+    assert "chain: left out" in said and "till: names the rows" in said
+    assert ("of 30 constraints" in said) == bool(pairs)
+
+
+def test_pairs_by_id_and_other_forms_of_the_table_give_the_same_clusters(cluster):
+    def labels(**files):
+        return cluster("--id", "till", "--ignore", "chain,v0", **files)[0]["cluster"].tolist()
+
+    by_id = pair_file("a_id,b_id,kind", SHOPS["till"].get)
+    german = "Shops\r\n\r\n" + SHOPS.to_csv(index=False, sep=";", decimal=",", lineterminator="\r\n")
+    assert labels(pairs=pair_file("a,b,kind", int)) == labels(pairs=by_id) == labels(pairs=by_id, text=german)
+
+
+def test_the_truth_is_for_scoring_only_and_may_have_gaps(cluster):
+    noise = pd.DataFrame(RNG.normal(size=(80, 3))).add_prefix("v")
+    known = noise.assign(chain=SHOPS["chain"].mask(np.arange(80) < 10))
+    table, said = cluster("--truth", "Chain", text=known.to_csv(index=False))
+    assert table["cluster"].equals(cluster(text=noise.to_csv(index=False))[0]["cluster"])
+    assert f"ARI {adjusted_rand_score(CHAIN[10:], table['cluster'][10:]):.2f}" in said
+
+
+@pytest.mark.parametrize("method", ["s3c", "fss3c"])
+def test_all_subspaces(cluster, method):
+    table, _ = cluster("--method", method, "--all-subspaces", pairs=pair_file("a,b,kind", int))
+    subspaces = table.filter(like="subspace_")
+    assert any(column.equals(table["cluster"]) for _, column in subspaces.items())
+
+
+def test_the_seed_alone_decides_the_result(saved, cluster):
+    text = pd.DataFrame(RNG.random((60, 4))).assign(town=RNG.choice(list("abc"), 60)).to_csv(index=False)
+    command = [sys.executable, "-m", "fss3c", "cluster", saved(text), "--clusters", "5"]
+    apart = subprocess.run(command, capture_output=True, check=True, env=os.environ | {"PYTHONHASHSEED": "1"})
+    first, other = (cluster("--clusters", 5, "--seed", seed, text=text)[0]["cluster"] for seed in (0, 1))
+    assert pd.read_csv(BytesIO(apart.stdout))["cluster"].equals(first)
+    assert not first.equals(other)
+
+
+@pytest.mark.parametrize("first", [0, 1, 2])
+def test_rows_counted_from_1_or_as_in_a_spreadsheet_are_noticed(cluster, first):
+    _, said = cluster("--truth", "chain", pairs=pair_file("a,b,kind", lambda row: row + first))
+    assert (f"rows counted from {first}" in said and "Warning" in said) == bool(first)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--clusters", 0], "at least 1"),
+        (["--clusters", 81], "81"),
+        (["--seed", -1], "--seed"),
+        (["--header", -1], "--header"),
+        (["--ignore", "tills"], "no column 'tills'"),
+        (["--truth", "chain", "--use", "chain"], "both used and ignored"),
+        (["--all-subspaces"], "--method s3c"),
+        (["--constraints", "absent.csv"], "no file absent.csv"),
+        (["--output", "absent/out.csv"], "folder that exists"),
+        (["--output", "out.xls"], ".xlsx"),
+        (["--encoding", "klingon"], "klingon"),
+    ],
+)
+def test_a_mistake_gets_one_line(cluster, options, cause):
+    table, said = cluster(*options)
+    assert table is None
+    assert said.splitlines()[-1].startswith("fss3c cluster: error: ") and cause in said.splitlines()[-1]
+
+
+def test_cells_come_out_as_they_went_in(saved, tmp_path, capsys):
+    text = 'id,kg,cluster,$a_$\n007,1.50,=1+1,"a, b"\n008,NA,a, c\n009,9.0,a,\n010,9.5,b,<b>x</b>\n'
+    command = ["cluster", str(saved(text)), "--clusters", "2"]
+    assert main(command) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert [line.rpartition(",")[0] for line in lines] == text.splitlines()
+    assert lines[0].endswith(",cluster_2")
+    assert main([*command, "--output", command[1]]) == 1
+    assert (tmp_path / "table.csv").read_text() == text
+    assert main([*command, "--output", str(tmp_path / "out.xlsx")]) == 0
+    first = openpyxl.load_workbook(tmp_path / "out.xlsx").active[2]
+    assert [(cell.value, cell.data_type) for cell in first[:3]] == [("007", "s"), (1.5, "n"), ("=1+1", "s")]
+
+
+def test_an_interrupted_write_leaves_the_old_file(saved, monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    path = saved("old")
+    monkeypatch.setattr(os, "fsync", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        write_whole(path, b"new")
+    assert [each.read_text() for each in path.parent.iterdir()] == ["old"]

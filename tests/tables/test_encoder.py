@@ -1,0 +1,136 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.cluster import KMeans
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from fss3c import TableEncoder, read_table
+
+N = 120
+RNG = np.random.default_rng(0)
+KG, FEW, COUNTS = RNG.normal(size=N), RNG.integers(0, 3, N), RNG.integers(10, 90, N)
+WORDS = np.array(["red", "green", "blue"])[FEW]
+THIS_MONTH = """id,kg,town,day,rooms
+a,1,Lyon,2024-01-01,1
+b,,Bern,2025-01-01,3+
+c,5,Lyon,,1
+d,9,Graz,2026-01-01,3+
+"""
+
+
+def beside_kg(name, values, **options):
+    return TableEncoder(**options).fit(pd.DataFrame({"kg": KG, name: values}))
+
+
+@parametrize_with_checks([TableEncoder(verbose=False)])
+def test_estimator_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("values", [FEW, FEW * 1.0, WORDS, pd.Categorical(FEW), FEW > 0])
+@pytest.mark.parametrize("name", ["class", "Label", "TARGET", "type", "cluster_2", "trueLabel", "y"])
+def test_a_column_named_like_classes_is_left_out_unless_asked_for(name, values):
+    assert beside_kg(name, values).report() == f"{name}: left out, as it looks like the answer."
+    assert beside_kg(name, values, use=name).columns_ == ["kg", name]
+
+
+@pytest.mark.parametrize("values", [FEW, WORDS, FEW > 0, np.arange(N) % 26])
+@pytest.mark.parametrize("use", [[], ["group"]])
+def test_classes_under_any_other_name_are_pointed_out(values, use, caplog):
+    beside_kg("group", values, use=use)
+    assert "group: " in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("class_size", FEW + 20),
+        ("target_weight", KG + 1),
+        ("cylinder number", FEW),
+        ("Number of rooms", FEW),
+        ("smoker yes/no", np.where(FEW, "yes", "no")),
+        ("rank", RNG.permutation(N)),
+        ("salary", np.cumsum(COUNTS)),
+        ("y", RNG.integers(0, 500, N)),
+    ],
+)
+def test_a_real_feature_is_not_taken_for_an_id_or_a_class(name, values):
+    assert beside_kg(name, values).columns_ == ["kg", name]
+
+
+def test_a_sorted_first_column_and_a_y_beside_an_x_are_features():
+    table = pd.DataFrame({"salary": np.cumsum(COUNTS), "x": COUNTS, "y": FEW})
+    assert TableEncoder().fit(table).columns_ == ["salary", "x", "y"]
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("patientID", RNG.permutation(N) * 7),
+        ("Sample No", np.arange(N) % 50),
+        ("n", np.arange(N)),
+        ("who", [f"person {row}" for row in range(N)]),
+        ("flat", np.ones(N)),
+        ("nothing", np.full(N, np.nan)),
+    ],
+)
+def test_what_is_no_feature_is_left_out_and_named(name, values):
+    encoder = beside_kg(name, values)
+    assert encoder.columns_ == ["kg"]
+    assert list(encoder.notes_) == [name]
+
+
+def test_text_that_differs_in_every_row_gives_few_features_even_if_asked_for():
+    table = pd.DataFrame({"note": [f"note {row}" for row in range(20_000)]})
+    assert TableEncoder(use="note").fit_transform(table).shape == (20_000, 20)
+
+
+def test_spellings_of_a_category_are_one_category():
+    features = TableEncoder().fit_transform(pd.DataFrame({"town": ["Lyon", "Lyon", " lyon.", "Bern", "?"]}))
+    assert features.to_dict("list") == {"town=Lyon": [1, 1, 1, 0, 1]}
+
+
+@given(st.lists(st.floats(-1e6, 1e6), min_size=2, unique=True))
+def test_a_gap_becomes_the_median(values):
+    table = pd.DataFrame({"kg": [*values, np.nan]})
+    assert TableEncoder(verbose=False).fit_transform(table)["kg"].tolist() == [*values, np.median(values)]
+
+
+def test_next_months_rows_get_this_months_features(saved):
+    encoder = pickle.loads(pickle.dumps(TableEncoder().fit(read_table(saved(THIS_MONTH)))))
+    features = encoder.transform(read_table(saved("rooms,town,new,kg,day,id\n1,BERN,x,,,e\n1,Oslo,x,2,,f\n")))
+    assert features.round(2).to_dict("split") == {
+        "index": ["e", "f"],
+        "columns": ["kg", "town=Bern", "town=Graz", "town=Lyon", "day (year)", "rooms=3+"],
+        "data": [[5, 1, 0, 0, 2025, 0], [2, 0, 0, 0, 2025, 0]],
+    }
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda table: table.drop(columns="kg"), "lacks kg"),
+        (lambda table: table.assign(kg="heavy"), "kg should hold numbers, not 'heavy'"),
+        (lambda table: table.assign(kg=table["day"]), "kg should hold numbers"),
+        (lambda table: table.assign(day=45000), "day should hold dates, not '45000'"),
+        (lambda table: table.assign(day="01/02/2024"), "dayfirst"),
+    ],
+)
+def test_next_months_rows_must_fit(saved, change, cause):
+    table = read_table(saved(THIS_MONTH))
+    with pytest.raises(ValueError, match=cause):
+        TableEncoder().fit(table).transform(change(table))
+
+
+def test_nullable_columns_in_a_pipeline_and_the_table_left_as_it_was():
+    table = pd.DataFrame({"kg": KG, "n": COUNTS, "colour": WORDS, "ripe": FEW > 0}).convert_dtypes()
+    table.iloc[3] = pd.NA
+    before = table.copy()
+    model = make_pipeline(TableEncoder(), KMeans(2, random_state=0)).fit(table)
+    assert model.predict(table[:5]).tolist() == model[-1].labels_[:5].tolist()
+    pd.testing.assert_frame_equal(table, before)

@@ -1,0 +1,206 @@
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fss3c import TableEncoder, read_table
+from fss3c.datasets import load_ionosphere, load_spambase
+from fss3c.tables import source
+from fss3c.tables.reading import open_table
+
+CLEAN = """id,kg,day,colour
+007,1.5,2024-01-31,red
+008,-2.25,2024-02-01,blue
+009,,2024-03-05,red
+010,1200.5,2024-04-06,blue
+"""
+EXPECTED = {"id": ["007", "008", "009", "010"], "colour": ["red", "blue", "red", "blue"]}
+FORMS = {
+    "clean": CLEAN,
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "thousands points": CLEAN.replace(",", ";").replace(".", ",").replace("1200", "1.200"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "mark and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "no last line end": CLEAN.strip(),
+    "empty rows": CLEAN.replace("\n008", "\n\n,,,\n  \n008") + "\n\n",
+    "title": "Weights\nExported,2024\n\n" + CLEAN,
+    "padded title": "Weights,,,\n,,,\n" + CLEAN,
+    "groups above": "key,measured,,looks\n" + CLEAN,
+    "units": CLEAN.replace("\n007", "\n,kg,,\n007"),
+    "spaces": CLEAN.replace(",", " , "),
+    "quotes": "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.splitlines()),
+    "question mark": CLEAN.replace(",,", ",?,"),
+    "NA": CLEAN.replace(",,", ",NA,"),
+    "spreadsheet error": CLEAN.replace(",,", ",#DIV/0!,"),
+    "trailing separator": CLEAN.replace("\n", ",\n"),
+    "totals and footnote": CLEAN + "Total,1199.75,,\nSource: the scales\n",
+    "total and mean": CLEAN + ",1199.75,Total,\n,399.92,Mean,\n",
+    "code fence": f"```csv\n{CLEAN}```\n",
+    "accounts": CLEAN.replace("1200.5", '"$1,200.50"').replace("-2.25", "($2.25)"),
+    "day first": CLEAN.replace("2024-01-31", "31/01/2024").replace("2024-02-01", "01/02/2024"),
+    "utf-16": CLEAN.encode("utf-16"),
+}
+MEASURED = "".join(f"{row / 7:.2f},{row % 7 / 4},{row * row % 11 / 8}\n" for row in range(1, 31))
+
+
+def assert_is_clean(table):
+    assert list(table) == ["id", "kg", "day", "colour"]
+    assert table[["id", "colour"]].to_dict("list") == EXPECTED
+    np.testing.assert_allclose(table["kg"], [1.5, -2.25, np.nan, 1200.5])
+    assert table["day"].dt.month.tolist() == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_gives_the_same_table(saved, form):
+    assert_is_clean(read_table(saved(FORMS[form])))
+
+
+def test_a_workbook_with_a_cover_sheet_and_a_margin(saved, tmp_path):
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        pd.DataFrame({"Weights": ["of 2024"]}).to_excel(book, sheet_name="cover", index=False)
+        read_table(saved(CLEAN)).to_excel(book, sheet_name="data", index=False, startrow=2, startcol=1)
+    file = open_table(tmp_path / "book.xlsx")
+    assert_is_clean(file.table)
+    assert "Read the sheet data" in file.notes[0]
+    with pytest.raises(ValueError, match="no sheet 'other'"):
+        read_table(tmp_path / "book.xlsx", sheet="other")
+
+
+@pytest.mark.parametrize("n_rows", [2, 400])
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [(word, "cp1252") for word in ["Zürich", "crème", "España", "Tromsø", "così", "São João"]]
+    + [(word, each) for word in ["Foë Nâgî-Nuçgérö", "Пермь", "👩‍🎨 ✅"] for each in ["utf-8", "utf-16"]],
+)
+def test_letters_survive(saved, word, encoding, n_rows):
+    text = "kg,town\n" + f"1.5,{word}\n" * n_rows
+    assert read_table(saved(text.encode(encoding)))["town"].tolist() == [word] * n_rows
+
+
+def test_another_code_page_is_said_to_be_a_guess_and_can_be_named(saved):
+    path = saved("kg,town\n1.5,Пермь\n2.5,Тула\n".encode("cp1251"))
+    assert "option encoding" in open_table(path).notes[0]
+    assert read_table(path, encoding="cp1251")["town"].tolist() == ["Пермь", "Тула"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        ("id,kg\n", "no rows"),
+        (b"PK\x03\x04 cut short", "damaged"),
+        (CLEAN.replace("-2.25,", ""), "line 3 has 3 cells"),
+        (CLEAN.replace("-2.25,", "").replace("blue", '"blue, dark"'), "line 3 has 3 cells"),
+        (CLEAN.replace("-2.25", "-2,25"), "line 3"),
+        (CLEAN.replace("1.5", "1,5"), "line 2"),
+        (CLEAN + "011", "line 6 has 1 cell"),
+        (CLEAN.replace("red", '"red'), "quotation mark"),
+        (CLEAN.replace("-2.25", "about 2"), "about 2"),
+        ("about " + MEASURED, "about 0.14"),
+        ("a,b,c\n" + MEASURED.replace("0.29", "29%"), "different ways"),
+        ('a,b\n"1,234",1\n"2,345",2\n', "decimal"),
+        ("day,kg\n01/02/2024,1\n03/04/2024,2\n", "dayfirst"),
+    ],
+)
+def test_an_ambiguous_file_is_refused_with_its_cause(saved, text, cause):
+    with pytest.raises(ValueError, match=cause):
+        TableEncoder().fit(read_table(saved(text)))
+
+
+def test_options_settle_what_is_ambiguous(saved):
+    table = read_table(saved('a,day\n"1,234",01/02/2024\n"2,345",03/04/2024\n'), decimal=",", dayfirst=True)
+    assert table["a"].tolist() == [1.234, 2.345]
+    assert table["day"].dt.month.tolist() == [2, 4]
+    assert len(read_table(saved(MEASURED), header=0)) == 29
+    assert len(read_table(saved("a,b\nc,d\ne,f\n"), header=None)) == 3
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "Total,7.5,2024-05-01,red",
+        "Average,7.5,,",
+        "011,1199.75,2024-05-01,red",
+        "#011,,,",
+        "Mary Jane van Smith,,,",
+        "\n011,,,",
+        "Notes,,,",
+        "NA,NA,NA,NA",
+        '011,2.5,2024-05-01,5" nail',
+        '011,2.5,2024-05-01,"two\nlines"\n',
+    ],
+)
+def test_a_real_last_row_is_kept(saved, row):
+    assert len(read_table(saved(f"{CLEAN}{row}\n"))) == 5
+
+
+@pytest.mark.parametrize("row", ["006,absent,,", "006,,,", "006,?,?,?"])
+def test_a_real_first_row_is_kept(saved, row):
+    assert read_table(saved(CLEAN.replace("\n007", f"\n{row}\n007")))["id"].tolist()[:2] == ["006", "007"]
+
+
+def test_whatever_is_skipped_is_said(saved, caplog):
+    sums = ",".join(f"{total:.2f}" for total in np.loadtxt(MEASURED.splitlines(), delimiter=",").sum(axis=0))
+    assert len(read_table(saved(f"Report\na,b,c\n{MEASURED}{sums}\nNote: in kg\n"))) == 30
+    assert all(said in caplog.text for said in ["'Report'", "adds up the others", "'Note: in kg'"])
+    assert "Kept the row 'Total'" in open_table(saved(CLEAN + "Total,7.5,,\n")).notes[0]
+
+
+@pytest.mark.parametrize("names", ["0,1,2", "2021,2022,2023", "a,b,2", "class,7,3"])
+def test_names_may_be_numbers(saved, names):
+    table = read_table(saved(f"{names}\n{MEASURED.replace('0.14,0.25,0.125', '0.9,0.2,0.5')}"))
+    assert len(table) == 30
+    assert list(table) == names.split(",")
+
+
+@pytest.mark.parametrize("load", [load_ionosphere, load_spambase])
+@pytest.mark.parametrize("above", ["", "A title\n\n"])
+def test_a_uci_file_keeps_its_first_row_and_its_classes_apart(saved, load, above):
+    X, y = load()
+    rows = slice(None, None, 1 + len(X) // 400)
+    text = X.assign(answer=y)[rows].to_csv(header=False, index=False)
+    table = read_table(saved(above + text))
+    np.testing.assert_allclose(table.iloc[:, :-1], X[rows])
+    assert TableEncoder().fit(table).notes_["class"] == "left out, as it looks like the answer"
+
+
+def test_without_a_header_the_last_answer_of_a_survey_stays_a_feature(saved):
+    answers = pd.DataFrame(np.random.default_rng(0).integers(1, 6, (60, 4)))
+    encoder = TableEncoder().fit(read_table(saved(answers.to_csv(header=False, index=False))))
+    assert encoder.columns_ == ["x0", "x1", "x2", "x3"]
+    assert "leave out any that holds the answer" in encoder.notes_["x3"]
+
+
+def test_row_names_from_r_and_repeated_names(saved):
+    table = read_table(saved('"kg","kg"\n"a",1.5,2\n"b",2.5,3\n'))
+    assert table.to_dict("list") == {"x0": ["a", "b"], "kg": [1.5, 2.5], "kg_2": [2, 3]}
+
+
+@settings(max_examples=60, deadline=None)
+@given(st.integers(0, 10**6), st.sampled_from(",;\t"), st.booleans(), st.sampled_from([0, 0.3, 0.6]))
+def test_no_row_of_a_plain_table_is_lost(tmp_path_factory, seed, sep, whole, gaps):
+    rng = np.random.default_rng(seed)
+    shape = rng.integers(2, 30), rng.integers(2, 8)
+    values = rng.integers(0, 4, shape) if whole else rng.normal(size=shape).round(2)
+    table = pd.DataFrame(values).add_prefix("v").mask(rng.random(shape) < gaps).dropna(how="all")
+    if len(table):
+        path = tmp_path_factory.mktemp("plain") / "table.csv"
+        table.to_csv(path, sep=sep, index=False)
+        np.testing.assert_allclose(read_table(path).to_numpy(float), table)
+
+
+def test_a_file_past_the_limit_is_refused_unread(tmp_path, monkeypatch):
+    monkeypatch.setattr(source, "MAX_BYTES", 2_000_000)
+    monkeypatch.setattr(source, "MAX_XLSX_BYTES", 1_000_000)
+    with ZipFile(tmp_path / "big.xlsx", "w", ZIP_DEFLATED) as book:  # only its size is ever looked at
+        book.writestr("xl/worksheets/sheet1.xml", " " * 3_000_000)
+    with pytest.raises(ValueError, match="holds 3 MB, and the limit is 1 MB"):
+        read_table(tmp_path / "big.xlsx")
+    (tmp_path / "big.csv").write_bytes(b" " * 3_000_000)
+    monkeypatch.delattr(source.Path, "read_bytes")
+    with pytest.raises(ValueError, match="holds 3 MB, and the limit is 2 MB"):
+        read_table(tmp_path / "big.csv")
