@@ -199,7 +199,7 @@ class SubspaceEnsemble(SummaryMixin, ClusterMixin, BaseEstimator):
         ends = self._vote.argmax(axis=0)[links.rows[links.ends]]
         self.doubted_ = list(constraints.subset(unlikely | ((ends[:, 0] == ends[:, 1]) != links.is_must)))
         for stale in "probabilities_", "labels_", "relevance_":
-            vars(self).pop(stale, None)
+            self.__dict__.pop(stale, None)
 
     def _poll(self, Z: NDArray) -> NDArray:
         probabilities = np.empty((len(Z), len(self._vote)))

@@ -83,10 +83,8 @@ def show(title, names, line):
     table.loc["mean"] = table.mean()
     print(f"\n{title}\n\n| table | {' | '.join(table)} |\n|---{'|---' * table.shape[1]}|")
     for name, scores in table.iterrows():
-        print(
-            f"| {name} | {' | '.join(f'{score:.3f}' for score in scores)} |".replace("nan", "fails"),
-            flush=True,
-        )
+        cells = " | ".join("fails" if np.isnan(score) else f"{score:.3f}" for score in scores)
+        print(f"| {name} | {cells} |", flush=True)
 
 
 def against_peers(name, score, balanced):
@@ -133,9 +131,8 @@ def speed():
         fit = best_time(partial(model.fit, X, constraints=draw(y, 0)))
         more, copies = model.constraints_ + answered(y, model.suggest()), [deepcopy(model) for _ in range(3)]
         answer = best_time(lambda more=more, copies=copies: copies.pop().update(more).suggest())
-        print(
-            f"| {name}, an answer and a suggestion | {answer:.3g} s | a fresh fit | {fit:.3g} s | {fit / answer:.3g}x |"
-        )
+        job = f"{name}, an answer and a suggestion"
+        print(f"| {job} | {answer:.3g} s | a fresh fit | {fit:.3g} s | {fit / answer:.3g}x |")
 
     X, y = (np.ascontiguousarray(part) for part in make_projected(1_000_000, 50, random_state=0))
     tall = partial(ensemble, X, 4, draw(y, 0), 0)
