@@ -9,8 +9,9 @@ from itertools import islice, zip_longest
 
 import numpy as np
 
-from fss3c.tables.cells import LEADING_ZERO, is_gap, is_word, readings
+from fss3c.tables.cells import LEADING_ZERO, is_word, readings
 from fss3c.tables.names import names_a_class, names_an_id
+from fss3c.validation import name_some
 
 Rows = list[list[str]]
 SEPARATORS = "\t;|,"  # the comma is last: it loses a tie, since it may be a decimal mark
@@ -40,7 +41,7 @@ def find_layout(text: bytes, sep: str | None, decimal: str | None, header: int |
         header, start = _find_header(rows)
         if header is None:
             notes.append("Found no header, so the columns are x0, x1, ... The option header overrules this.")
-        elif sum(map(bool, map(readings, rows[header][:100]))) > 1:
+        elif len(_numbers(rows[header][:30])) > 1:
             notes.append(
                 f"Took the numbers on line {header + 1} for names. The option header overrules this."
             )
@@ -49,8 +50,9 @@ def find_layout(text: bytes, sep: str | None, decimal: str | None, header: int |
     body = [row for row in rows[start:] if any(row)]
     if not body:
         raise ValueError("it has no rows under its header.")
-    skipped = [" ".join(filter(None, row)) for at, row in enumerate(rows[:start]) if at != header]
-    notes += [f"Skipped above the rows: {line[:60]!r}." for line in skipped if line]
+    if skipped := [row for at, row in enumerate(rows[:start]) if any(row) and at != header]:
+        lines = [repr(" ".join(filter(None, row))[:60]) for row in skipped]
+        notes.append(f"Skipped above the rows: {name_some(lines)}.")
     width = _usual_width(body)
     names = [""] * width if header is None else rows[header]
     if len(names) == width - 1 and _has_row_names(body):
@@ -94,47 +96,44 @@ def _first_lines(text: bytes, at_least: int = 0) -> list[str]:
 def _find_header(rows: Rows) -> tuple[int | None, int]:
     """The header and the first row of data. A header has words where the rows below it have numbers."""
     rows = [row[:30] + row[30:][-5:] for row in rows]  # enough to tell, however wide the table is
-    filled = [sum(map(bool, row)) for row in rows]
-    # A title fills few cells.
-    wide = np.flatnonzero(np.array(filled) > np.percentile(list(filter(None, filled)), 75) / 2).tolist()
-    lower = [rows[at] for at in wide[len(wide) // 2 :]]
-    columns = enumerate(zip_longest(*lower[-20:], fillvalue=""))
-    numeric = [at for at, cells in columns if _n_numbers(cells) > _n_words(cells)]
+    filled = np.array([sum(map(bool, row)) for row in rows])
+    wide = np.flatnonzero(filled > np.percentile(filled[filled > 0], 75) / 2).tolist()  # unlike a title
+    lower = [rows[at] for at in wide[len(wide) // 2 :][-20:]]
     width = _usual_width(lower)
-
-    def over_numbers(at: int) -> list[str]:
-        return [rows[at][column] for column in numeric if column < len(rows[at])]
+    full = [at for at in wide if len(rows[at]) >= width - 1]
+    columns = enumerate(zip_longest(*lower, fillvalue=""))
+    numeric = {at for at, cells in columns if len(_numbers(cells)) > len(_words(cells))}
+    over_numbers = [[cell for at, cell in enumerate(row) if at in numeric] for row in rows]
 
     def is_wordy(at: int) -> bool:
-        return _n_words(over_numbers(at)) > _n_numbers(over_numbers(at))
+        return len(_words(over_numbers[at])) > len(_numbers(over_numbers[at]))
 
-    full = [at for at in wide if len(rows[at]) >= width - 1]
-    usual = np.median([filled[at] for at in full])
+    usual = np.median(filled[full])
     data = next((at for at in full if filled[at] >= usual and not is_wordy(at)), len(rows))
     if wordy := [at for at in full if at < data and is_wordy(at)]:
-        header = max(wordy, key=lambda at: len(set(rows[at]) - {""}))  # not a row of groups, or of units
-        under = rows[header + 1] if header + 1 < data else []
+        wordy = [at for at in wordy if filled[at : wordy[-1]].all()]  # an empty row ends a preamble
+        # Names all differ, unlike the groups above them and the units below.
+        header = max(wordy, key=lambda at: (len(set(_words(rows[at]))), any(map(_is_heading, rows[at]))))
+        under = rows[header + 1] if header + 1 < data and is_wordy(header + 1) else None
         # A row with a number, a name or a category in it is a real row.
-        is_units = any(under) and all(
-            not readings(cell) if at in numeric else is_gap(cell) for at, cell in enumerate(under)
-        )
-        return header, header + 1 + (is_units and is_wordy(header + 1))
+        has_units = under and not _numbers(under) and _words(under) == _words(over_numbers[header + 1])
+        return header, header + 1 + bool(has_units)
 
     first, *others = full
-    own = [
-        cell for at, cell in enumerate(rows[first]) if all(rows[row][at : at + 1] != [cell] for row in others)
-    ]
-    if numeric:  # the names may be numbers themselves, such as years
+    below = {(at, cell) for other in others for at, cell in enumerate(rows[other])}
+    own = [cell for at, cell in enumerate(rows[first]) if (at, cell) not in below]
+    if numeric:  # the names may be numbers themselves
         is_header = any(map(_is_heading, own)) or (
-            _counts_up(over_numbers(first)) and not any(_counts_up(over_numbers(at)) for at in others)
+            _could_be_names(over_numbers[first])
+            and not any(_could_be_names(over_numbers[at]) for at in others)
         )
     else:
         is_header = len(own) > len(rows[first]) / 2
     if is_header:
         return first, first + 1
-    # With no header above it, a row with a number in it may just have many gaps.
+    # With no header above it, a row of numbers is a real row, however short.
     return None, next(
-        at for at, row in enumerate(rows) if at == first or len(row) >= width and _n_numbers(row)
+        at for at, row in enumerate(rows) if at == first or len(_numbers(row)) > len(_words(row))
     )
 
 
@@ -163,12 +162,12 @@ def _has_row_names(rows: Rows) -> bool:
     return len(set(firsts)) == len(rows) and any(row[-1] for row in rows) and "." not in "".join(firsts)
 
 
-def _n_words(cells: Iterable[str]) -> int:
-    return sum(map(is_word, cells))
+def _words(cells: Iterable[str]) -> list[str]:
+    return list(filter(is_word, cells))
 
 
-def _n_numbers(cells: Iterable[str]) -> int:
-    return sum(bool(readings(cell)) for cell in cells)
+def _numbers(cells: Iterable[str]) -> list[float]:
+    return [number for cell in cells for number, _ in list(readings(cell).values())[:1]]
 
 
 def _is_heading(cell: str) -> bool:
@@ -176,10 +175,11 @@ def _is_heading(cell: str) -> bool:
     return len(cell) > 1 and not any(map(str.isdigit, cell)) and (names_an_id(cell) or names_a_class(cell))
 
 
-def _counts_up(cells: list[str]) -> bool:
-    """Whether the numbers rise as names do: 0, 1, 2, or 2023, 2024, or a long run of wavelengths."""
-    numbers = [number for cell in cells for number, _ in list(readings(cell).values())[:1]]
-    if len(numbers) < 2 or not (np.array(numbers[1:]) > numbers[:-1]).all():
+def _could_be_names(cells: list[str]) -> bool:
+    """True of years, of 0, 1, 2, and of a long rising run such as wavelengths."""
+    numbers = _numbers(cells)
+    if len(set(numbers)) < max(len(numbers), 2) or not np.isfinite(numbers).all():
         return False
-    is_even = len(set(np.diff(numbers))) == 1 and numbers[0] % 1 == 0
-    return len(numbers) > 9 or is_even and (len(numbers) > 2 or 1900 < numbers[0] < numbers[-1] < 2100)
+    are_years = all(number in range(1900, 2100) for number in numbers)
+    count_up = len(numbers) > 2 and numbers[0] in (0, 1) and set(np.diff(numbers)) == {1}
+    return are_years or count_up or len(numbers) > 9 and numbers == sorted(numbers)

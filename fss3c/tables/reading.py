@@ -136,6 +136,8 @@ def _read(source: Source, layout: Layout, dayfirst: bool | None) -> TableFile:
     lines = _parse(
         source.text, layout, decimal=layout.decimal, dtype=as_text, na_values=GAPS, keep_default_na=False
     )
+    if lines.shape[1] > len(lines):
+        lines = lines.copy()  # joins the columns into one array, which makes every later step quicker
     rows, footnotes = find_rows(source.text, layout, lines)
     if not len(rows):
         raise ValueError("it has no rows under its header.")

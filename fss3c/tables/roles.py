@@ -22,8 +22,7 @@ def find_id_column(table: pd.DataFrame, given: Any = None) -> Any:
     text = [name for name, dtype in table.dtypes.items() if dtype.kind == "O"][:1]
     for name in named + text:
         column = table[name]
-        all_differ = column.head(100).is_unique and column.is_unique and not column.hasnans
-        if all_differ and _is_discrete(column) and (name in named or not misfit(column)):
+        if _all_differ(column) and _is_discrete(column) and (name in named or not misfit(column)):
             return name
     return None
 
@@ -84,9 +83,8 @@ def misfit(column: pd.Series) -> str:
         start = f"The column {column.name} holds {kind}, but"
         if odd and (len(counts) > MANY or counts[odd].sum() <= max(1, len(column) / 20)):  # else: 1, 2, "3+"
             row = np.flatnonzero(column.astype(str) == odd[0])[0]
-            return (
-                f"{start} row {row} (from 0) has {odd[0]!r}. Mend or empty that cell, or ignore the column."
-            )
+            other_way = "ignore the column" if row else "set the option header if that row holds names"
+            return f"{start} row {row} (from 0) has {odd[0]!r}. Mend or empty that cell, or {other_way}."
         if not odd and kind == "dates":
             return (
                 f"{start} it is not clear which part of {sample[0]!r} is the day. "
@@ -114,6 +112,11 @@ def _holds_classes(column: pd.Series, columns: pd.Index) -> bool:
     return _is_discrete(column) and column.nunique() <= MOST_CLASSES
 
 
+def _all_differ(column: pd.Series) -> bool:
+    start = np.asarray(column)[:100].tolist()  # a repeat usually shows early
+    return len(set(start)) == len(start) and column.is_unique and not column.hasnans
+
+
 def _is_discrete(column: pd.Series) -> bool:
     """Text or whole numbers, as IDs and classes are and measurements seldom are."""
     if column.dtype.kind == "f":
@@ -123,10 +126,7 @@ def _is_discrete(column: pd.Series) -> bool:
 
 def _numbers_the_rows(column: pd.Series, is_first: bool) -> bool:
     """Whole numbers, all different, that count the rows or stand unnamed in the first column."""
-    start = np.asarray(column)[:50].tolist()
-    if len(column) < 10 or len(set(start)) < len(start) or not _is_discrete(column):
-        return False
-    if column.hasnans or not column.is_unique:
+    if len(column) < 10 or not _is_discrete(column) or not _all_differ(column):
         return False
     is_sorted, leave_none_out = column.is_monotonic_increasing, column.max() - column.min() == len(column) - 1
     if column.name == "x0" and (is_sorted or len(column) >= 100):  # so many counts seldom all differ

@@ -79,7 +79,7 @@ def _quick_widths(text: bytes, layout: Layout, n_lines: int) -> NDArray:
     """The cells in each line, counted from its separators. All 0 if a quotation runs past a line end."""
     marks = text.translate(None, bytes(set(range(256)) - set(b'"\r\n' + layout.sep.encode())))
     unquoted = b"".join(marks.replace(b'""', b"").split(b'"')[::2])
-    widths = np.array(list(map(len, unquoted.splitlines()[layout.start :]))) + 1
+    widths = np.fromiter(map(len, unquoted.splitlines()), int)[layout.start :] + 1
     return (
         widths
         if len(widths) == n_lines and unquoted.count(b"\n") == marks.count(b"\n")
@@ -98,9 +98,10 @@ def _check_widths(text: bytes, layout: Layout, rows: NDArray, n_lines: int) -> N
     try:
         for at, cells in enumerate(reader):
             if at in real and (len(cells) < named or any(map(str.strip, cells[len(layout.names) :]))):
+                count = "1 cell" if len(cells) == 1 else f"{len(cells)} cells"
                 raise ValueError(
-                    f"line {reader.line_num} has {len(cells)} cell{'s' * (len(cells) > 1)}, but the table has {named} "
-                    "columns. Mend that line, or set the options sep and header."
+                    f"line {reader.line_num} has {count}, but the table has {named} columns. "
+                    "Mend that line, or set the options sep and header."
                 )
     except csv.Error:
         raise ValueError(f"a quotation mark before line {reader.line_num + 1} is not closed.") from None

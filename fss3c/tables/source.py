@@ -41,7 +41,8 @@ def read_source(path: str | Path, encoding: str | None = None, sheet: str | int 
         raise ValueError(f"it is not {kind} text. Save it as CSV UTF-8, or set the option encoding.")
     guessed = not encoding and not match.encoding.startswith("utf")
     notes = [f"Read as {match.encoding}. If letters look wrong, set the option encoding."] if guessed else []
-    return Source(str(match).encode(), None, notes)
+    needs_no_copy = match.encoding == "utf_8" and not match.bom
+    return Source(raw if needs_no_copy else str(match).encode(), None, notes)
 
 
 def _read_workbook(raw: bytes, sheet: str | int | None) -> Source:

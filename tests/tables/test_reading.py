@@ -28,6 +28,8 @@ FORMS = {
     "no last line end": CLEAN.strip(),
     "empty rows": CLEAN.replace("\n008", "\n\n,,,\n  \n008") + "\n\n",
     "title": "Weights\nExported,2024\n\n" + CLEAN,
+    "title with commas": "Weights, north, 2024, final\n" + CLEAN,
+    "details": "by,me,at,noon\nfor,you,in,town\n\n" + CLEAN,
     "padded title": "Weights,,,\n,,,\n" + CLEAN,
     "groups above": "key,measured,,looks\n" + CLEAN,
     "units": CLEAN.replace("\n007", "\n,kg,,\n007"),
@@ -100,6 +102,7 @@ def test_another_code_page_is_said_to_be_a_guess_and_can_be_named(saved):
         (CLEAN + "011", "line 6 has 1 cell"),
         (CLEAN.replace("red", '"red'), "quotation mark"),
         (CLEAN.replace("-2.25", "about 2"), "about 2"),
+        ("1.5,2.5\n" + MEASURED.replace("\n", ",1.5\n"), "line 1 has 2 cells"),
         ("about " + MEASURED, "about 0.14"),
         ("a,b,c\n" + MEASURED.replace("0.29", "29%"), "different ways"),
         ('a,b\n"1,234",1\n"2,345",2\n', "decimal"),
@@ -150,7 +153,7 @@ def test_whatever_is_skipped_is_said(saved, caplog):
     assert "Kept the row 'Total'" in open_table(saved(CLEAN + "Total,7.5,,\n")).notes[0]
 
 
-@pytest.mark.parametrize("names", ["0,1,2", "2021,2022,2023", "a,b,2", "class,7,3"])
+@pytest.mark.parametrize("names", ["0,1,2", "2021,2022,2023", "a,b,2", "class,7,3", "size,2020,2015"])
 def test_names_may_be_numbers(saved, names):
     table = read_table(saved(f"{names}\n{MEASURED.replace('0.14,0.25,0.125', '0.9,0.2,0.5')}"))
     assert len(table) == 30
