@@ -11,7 +11,7 @@ from sklearn.pipeline import Pipeline
 
 from fss3c.constraints import Constraints, check_constraints
 from fss3c.tables.encoder import TableEncoder
-from fss3c.validation import as_numbers, column_names, row_names, standardise
+from fss3c.validation import as_numbers, column_names, name_some, row_names, standardise
 
 SAMPLE = 1000  # rows of each cluster on which the strengths are measured
 N_COLUMNS, N_MAPPED, N_LEAST_CERTAIN = 3, 20, 5
@@ -77,7 +77,7 @@ def cell_text(value: Any) -> str:
     if pd.isna(value):
         return ""
     if isinstance(value, float | np.floating):
-        return f"{value:.1f}".removesuffix(".0") if 100 <= abs(value) < 1e15 else f"{value:.4g}"
+        return f"{value:.1f}".removesuffix(".0") if 100 <= abs(float(value)) < 1e15 else f"{value:.4g}"
     return str(value).removesuffix(" 00:00:00")
 
 
@@ -104,8 +104,11 @@ def explain(model: Any, X: Any, constraints: Constraints | None = None) -> Expla
     if chances is None and hasattr(model, "predict_proba"):
         chances = model.predict_proba(X)
     if isinstance(model, Pipeline) and isinstance(model[0], TableEncoder):
-        X, model = model[0].transform(X), last if len(model) == 2 else model
+        X, model = model[0].transform(X), last if len(model) == 2 else model[1:]
     values = as_numbers(X)
+    fitted_on = getattr(model, "feature_names_in_", None)
+    if fitted_on is not None and hasattr(X, "columns") and list(X.columns) != list(fitted_on):
+        raise ValueError(f"The model was fitted on the columns {name_some(fitted_on)}. Pass that table.")
     given = getattr(last, "constraints_", None) if constraints is None else constraints
     pairs = check_constraints(given, len(values))
 

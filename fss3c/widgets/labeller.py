@@ -29,6 +29,9 @@ from fss3c.widgets.pairs import PairTable
 
 WORDS = {MUST_LINK: "Same", CANNOT_LINK: "Different", UNSURE: "Not sure"}
 MAP_WIDTH = 460  # beside the pair, this fits a laptop's notebook
+# A button ignores the mouse for a moment after a click, or a double click would answer the next pair unseen.
+_PAUSE = """<style>@keyframes fss3c-pause { from, to { pointer-events: none } }
+.fss3c-labeller button:not(:active) { animation: fss3c-pause 0.3s }</style>"""
 
 
 class Labeller(widgets.VBox):
@@ -73,7 +76,7 @@ class Labeller(widgets.VBox):
         panes = row([self.pair, self.picture])
         panes.layout.align_items = "flex-start"
         controls = row([self.same, self.different, self.not_sure, self.undo, *self.rows])
-        super().__init__([controls, self.status, panes])
+        super().__init__([controls, self.status, panes, widgets.HTML(_PAUSE)])
         self.add_class("fss3c-labeller")
         self._ask(self._next_pair())
         for box in self.rows:
@@ -182,7 +185,7 @@ class Labeller(widgets.VBox):
 
     def _button(self, text: str, action: Callable[..., None], *arguments: Any) -> widgets.Button:
         def click() -> None:
-            self._enable(False)  # so that an impatient second click cannot answer a pair unseen
+            self._enable(False)  # on a large table the next pair takes longer than the pause
             try:
                 action(*arguments)
             except Exception as error:  # JupyterLab would hide it

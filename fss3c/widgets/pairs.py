@@ -51,8 +51,8 @@ class PairTable:
         return (
             '<div style="max-height:400px;overflow:auto;line-height:1.5">'
             '<table style="width:100%;table-layout:fixed;text-align:left;border-collapse:collapse">'
-            '<tr><th style="width:1em"></th><th style="width:36%">column</th>'
-            f"<th>A: row {rows[0]}</th><th>B: row {rows[1]}</th></tr>"
+            f'<tr><th style="width:1em"></th><th style="width:36%;{_CELL}">column</th>'
+            f'<th style="{_CELL}">A: row {rows[0]}</th><th style="{_CELL}">B: row {rows[1]}</th></tr>'
             f"{''.join(self._line(*line) for line in lines)}</table>"
             f"{f'and {hidden:,} more columns. ' if hidden else ''}"
             "<small>≠ marks a clear difference. Columns in <i>italics</i> are not used.</small></div>"
@@ -66,4 +66,4 @@ class PairTable:
             f'<td style="{_CELL}" title="{escape(text[:500])}">{escape(text[:100])}</td>' for text in texts
         )
         look = _MARKED if differs else "" if name in self.used else _UNUSED
-        return f'<tr style="{look}"><td>{"≠" if differs else ""}</td>{cells}</tr>'
+        return f'<tr style="{look}"><td style="padding:0">{"≠" if differs else ""}</td>{cells}</tr>'

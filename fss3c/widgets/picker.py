@@ -21,12 +21,13 @@ class ColumnPicker(widgets.VBox):
             options=[(f"{page[0]} to {page[-1]}", page) for page in pages], description="Show"
         )
         self.page.observe(self._show, "value")
+        self.notes = widgets.HTML()
         super().__init__()
         self._show()
 
     def _show(self, _change: Any = None) -> None:
         self.boxes = {name: self._box(name) for name in self.page.value}
-        self.children = [self.page] * (len(self.names) > PAGE) + [row(list(self.boxes.values()))]
+        self.children = [self.page] * (len(self.names) > PAGE) + [row(list(self.boxes.values())), self.notes]
 
     def _box(self, name: str) -> widgets.Checkbox:
         def toggle(_change: Any) -> None:

@@ -44,7 +44,7 @@ class Workbench(widgets.VBox):
         self, path: str | Path | None = None, folder: str | Path = "my-clusters", **options: Any
     ) -> None:
         self.folder, self._options, self.error = Path(folder).absolute(), options, ""
-        self.about, self.message, self.notes, self.findings = (widgets.HTML() for _ in range(4))
+        self.about, self.message, self.findings = (widgets.HTML() for _ in range(3))
         self._at_top = partial(self._guarded, self.message)
         self.upload = Uploader("Upload a table", partial(self._at_top, self._open_upload), self._warn)
         self.upload_answers = Uploader("Upload answers", partial(self._at_top, self._add_answers), self._warn)
@@ -84,7 +84,8 @@ class Workbench(widgets.VBox):
         table, self._name, self._content = self.file.table, path.name, path.read_bytes()
         sheet = str(self._options.get("sheet")).encode()
         self.home = self.folder / sha256(self._content + sheet).hexdigest()[:12]
-        self._bench.children = self._columns.children = []
+        _empty(self._bench)
+        _empty(self._columns)
 
         misfits = {name: misfit(column) for name, column in table.items() if column.dtype.kind == "O"}
         self._unread = [name for name, problem in misfits.items() if problem]
@@ -102,11 +103,12 @@ class Workbench(widgets.VBox):
         settings = json.loads(saved.read_bytes()) if saved.exists() else {}
         self.picker = ColumnPicker(list(table), settings.get("columns", self._usual), self._changed)
         self.n_clusters.value = settings.get("n_clusters", min(3, len(table)))
-        self._columns.children = [widgets.VBox([self.picker, self.notes])]
+        self._columns.children = [self.picker]
         self._start()
 
     def _start(self) -> None:
-        self._bench.children, self.notes.value, self.findings.value = [], "", ""
+        _empty(self._bench)
+        self.picker.notes.value = self.findings.value = ""
         table, ticked = self.file.table, self.picker.ticked
         unticked = [name for name in table if name not in ticked]
         self._columns.titles = [f"Columns: {len(ticked):,} of {table.shape[1]:,} are used"]
@@ -116,7 +118,7 @@ class Workbench(widgets.VBox):
         encoder = TableEncoder(ignore, ticked - set(self._usual), verbose=False)
         self.labeller = Labeller(table, self.n_clusters.value, self.home / "answers.csv", encoder)
         self.labeller.status.observe(self._note_change, "value")
-        self.notes.value = _paragraphs(encoder.report().splitlines())
+        self.picker.notes.value = _paragraphs(encoder.report().splitlines())
         left_out = _paragraphs([f"Not used: {name_some(unticked, 12)}."] if unticked else [])
         self._bench.children = [widgets.HTML(left_out), self.labeller]
         self._note_change()
@@ -165,7 +167,7 @@ class Workbench(widgets.VBox):
         best = scores.index[scores["score"] >= scores["score"].max() - one_answer]
         verdict = f"{' or '.join(map(str, best))} clusters score best on answers that were held out."
         if len(best) > 1:
-            verdict += " More answers may break the tie."
+            verdict += " Answer more pairs, or take the smallest whose clusters you can name."
         table = scores.reset_index().to_html(index=False, border=0, float_format="{:.2f}".format)
         return _paragraphs([verdict]) + _styled(table)
 
@@ -199,6 +201,14 @@ class Workbench(widgets.VBox):
 
     def __repr__(self) -> str:
         return "Workbench. Run the cell to upload a table and answer questions about it."
+
+
+def _empty(box: widgets.Widget) -> None:
+    """Close all that is in a box. An open widget is never freed, nor is the table that it holds."""
+    children, box.children = getattr(box, "children", ()), ()
+    for child in children:
+        _empty(child)
+        child.close()
 
 
 def _paragraphs(lines: list[str]) -> str:

@@ -66,7 +66,7 @@ def test_upload_answer_undo_restart_and_download(page):
     page.get_by_text("These answers contradict each other").wait_for()
 
 
-def test_keyboard_layout_and_awkward_names(page):
+def test_keyboard_double_click_layout_and_awkward_names(page):
     pair, picture = (page.locator(f".fss3c-labeller {tag}").bounding_box() for tag in ("table", "svg"))
     assert picture["x"] >= pair["x"] + pair["width"]
     page.get_by_role("button", name="Different", exact=True).focus()
@@ -76,6 +76,10 @@ def test_keyboard_layout_and_awkward_names(page):
         page.keyboard.press(key)
         page.get_by_text(f"{count} answer{'s' * (count > 1)} saved").wait_for()
         page.wait_for_selector("button:text-is('Not sure'):enabled")
+    page.get_by_role("button", name="Same", exact=True).dblclick(delay=40)
+    page.get_by_text("4 answers saved").wait_for(timeout=30_000)
+    press(page, "Undo")
+    page.get_by_text("3 answers saved. Took back").wait_for(timeout=30_000)
 
     upload(page, "odd.csv", "id,<b>x</b>,$a_$\n" + "".join(ROWS))
     page.get_by_text("odd.csv: 60 rows").wait_for()
