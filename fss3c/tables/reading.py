@@ -4,6 +4,7 @@ import csv
 import logging
 import re
 import warnings
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
@@ -13,7 +14,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fss3c.tables.cells import GAPS, typed
-from fss3c.tables.layout import Layout, find_layout
+from fss3c.tables.layout import Layout, find_layout, lines_of
 from fss3c.tables.names import unused_name
 from fss3c.tables.roles import find_unnamed_classes
 from fss3c.tables.rows import count_totals, find_rows
@@ -31,18 +32,26 @@ class TableFile:
     rows: NDArray
     columns: NDArray
 
-    def cells(self) -> pd.DataFrame:
-        """The table as it was written: 007 stays 007 and NA stays NA."""
+    def written_names(self) -> list[str]:
+        if self.layout.header is None:
+            return list(self.table.columns)
+        return [self.layout.names[column] for column in self.columns]
+
+    def written_rows(self) -> Iterator[list[Any]]:
+        """Each row's cells as they were written: 007 stays 007 and NA stays NA."""
+        lines: Iterable[list[Any]]
+        text, sep = self.source.text, self.layout.sep
         if self.source.sheet is None:
-            text, sep = self.source.text, self.layout.sep
             # Spaces after a separator are kept, unless they would hide the start of a quotation.
             skip = sep == " " or bool(re.search(re.escape(sep.encode()) + b' +"', text))
-            cells = _parse(text, self.layout, dtype=object, na_filter=False, skipinitialspace=skip)
+            lines = csv.reader(lines_of(text), delimiter=sep, skipinitialspace=skip)
         else:
-            cells = self.source.sheet.iloc[self.layout.start :]
-        written = [self.layout.names[column] for column in self.columns]
-        names = self.table.columns if self.layout.header is None else written
-        return cells.iloc[self.rows, self.columns].set_axis(names, axis=1).reset_index(drop=True)
+            lines = self.source.sheet.to_numpy().tolist()
+        real, columns = set((self.rows + self.layout.start).tolist()), self.columns.tolist()
+        for at, cells in enumerate(lines):
+            if at in real:
+                cells += [""] * (len(self.layout.names) - len(cells))
+                yield [cells[column] for column in columns]
 
 
 def read_table(
@@ -114,7 +123,7 @@ def open_table(
         raise ValueError(f"Cannot read {Path(path).name}: {cause}") from None
 
 
-def _parse(text: bytes, layout: Layout, skipinitialspace: bool = True, **options: Any) -> pd.DataFrame:
+def _parse(text: bytes, layout: Layout) -> pd.DataFrame:
     """One row for each row of the file from `layout.start` on, empty ones too."""
     with warnings.catch_warnings():
         # `typed` deals with mixed columns, and `find_rows` with rows that are too long.
@@ -126,16 +135,16 @@ def _parse(text: bytes, layout: Layout, skipinitialspace: bool = True, **options
             names=range(len(layout.names)),
             index_col=False,
             skip_blank_lines=False,
-            skipinitialspace=skipinitialspace,
-            **options,
+            skipinitialspace=True,
+            decimal=layout.decimal,
+            dtype=dict.fromkeys(layout.as_text, object) or None,
+            na_values=GAPS,
+            keep_default_na=False,
         )
 
 
 def _read(source: Source, layout: Layout, dayfirst: bool | None) -> TableFile:
-    as_text = dict.fromkeys(layout.as_text, object) or None
-    lines = _parse(
-        source.text, layout, decimal=layout.decimal, dtype=as_text, na_values=GAPS, keep_default_na=False
-    )
+    lines = _parse(source.text, layout)
     if lines.shape[1] > len(lines):
         lines = lines.copy()  # joins the columns into one array, which makes every later step quicker
     rows, footnotes = find_rows(source.text, layout, lines)

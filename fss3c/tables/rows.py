@@ -2,6 +2,7 @@
 
 import csv
 import re
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -26,7 +27,7 @@ def find_rows(text: bytes, layout: Layout, lines: pd.DataFrame) -> tuple[NDArray
         if not (_FOOTNOTE.match(cell) or is_sentence_apart) or _FOOTNOTE.match(str(first.iloc[rows[0]])):
             break
         rows, footnotes = rows[:-1], [cell, *footnotes]
-    if (_quick_widths(text, layout, len(lines))[rows] != lines.shape[1]).any():
+    if _may_be_ragged(text, layout, lines, rows):
         _check_widths(text, layout, rows, len(lines))
     return rows, footnotes
 
@@ -75,16 +76,18 @@ def _written_empty(text: bytes, layout: Layout, no_values: NDArray, n_lines: int
     return no_values[[not lines[row].strip(b' \t"' + layout.sep.encode()) for row in no_values]]
 
 
-def _quick_widths(text: bytes, layout: Layout, n_lines: int) -> NDArray:
-    """The cells in each line, counted from its separators. All 0 if a quotation runs past a line end."""
+def _may_be_ragged(text: bytes, layout: Layout, lines: pd.DataFrame, rows: NDArray) -> bool:
+    """Whether `_check_widths`, which takes longer than parsing, could find a fault."""
+    if b'"' in text and text.count(b"\n", 0, -1) >= layout.start + len(lines):
+        return True  # a cell spans lines
+    # pandas refuses a long line unless it is the first, and a short one leaves a gap in the last column.
+    first = split(islice(lines_of(text), layout.start, layout.start + 1), layout.sep)[0]
+    if len(first) == lines.shape[1] and not lines.iloc[rows, -1].hasnans:
+        return False
     marks = text.translate(None, bytes(set(range(256)) - set(b'"\r\n' + layout.sep.encode())))
-    unquoted = b"".join(marks.replace(b'""', b"").split(b'"')[::2])
-    widths = np.fromiter(map(len, unquoted.splitlines()), int)[layout.start :] + 1
-    return (
-        widths
-        if len(widths) == n_lines and unquoted.count(b"\n") == marks.count(b"\n")
-        else np.zeros(n_lines)
-    )
+    separators = b"".join(marks.replace(b'""', b"").split(b'"')[::2]).splitlines()[layout.start :]
+    widths = np.fromiter(map(len, separators), int) + 1
+    return len(widths) != len(lines) or bool((widths[rows] != lines.shape[1]).any())
 
 
 def _check_widths(text: bytes, layout: Layout, rows: NDArray, n_lines: int) -> None:
@@ -97,7 +100,7 @@ def _check_widths(text: bytes, layout: Layout, rows: NDArray, n_lines: int) -> N
     real = set((rows + layout.start).tolist())
     try:
         for at, cells in enumerate(reader):
-            if at in real and (len(cells) < named or any(map(str.strip, cells[len(layout.names) :]))):
+            if at in real and (len(cells) < named or len(cells) > len(layout.names)):
                 count = "1 cell" if len(cells) == 1 else f"{len(cells)} cells"
                 raise ValueError(
                     f"line {reader.line_num} has {count}, but the table has {named} columns. "

@@ -1,13 +1,17 @@
 """Saving files so that an interrupted write loses nothing."""
 
+import csv
 import os
 import re
 import secrets
 import shutil
-from io import BytesIO
+from collections.abc import Iterable
+from io import BytesIO, TextIOWrapper
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
@@ -16,7 +20,7 @@ from fss3c.tables.names import unused_name
 from fss3c.tables.reading import TableFile
 
 MAX_SHEET_ROWS, MAX_SHEET_COLUMNS = 1_048_576, 16_384  # Excel's limits
-_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d+)?([eE][-+]?\d+)?")
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})([., ]\d+)*([eE][-+]?\d+)?")
 
 
 def write_whole(path: str | Path, content: bytes) -> None:
@@ -46,40 +50,31 @@ def result_file(file: TableFile, added: dict[str, ArrayLike], suffix: str = "") 
 
     Text is UTF-8, and keeps the separator that it came with unless the suffix asks for another.
     """
-    cells = file.cells()
-    taken = {name.casefold() for name in cells.columns}
-    for name, values in added.items():
-        free = unused_name(name, taken)
-        taken.add(free)
-        cells = pd.concat([cells, pd.Series(values, name=free)], axis=1)
+    names = file.written_names()
+    for name in added:
+        names.append(unused_name(name, {taken.casefold() for taken in names}))
+    ends = zip(*(np.asarray(values).tolist() for values in added.values()))
+    rows = ([*cells, *end] for cells, end in zip(file.written_rows(), ends, strict=True))
+    shown = progress(rows, "Writing", len(file.table))
     if suffix.lower() == ".xlsx":
-        return _workbook(cells, file)
+        return _workbook(names, shown, file)
     sep = file.layout.sep
     sep = {".tsv": "\t", ".csv": sep if sep in ",;" else ","}.get(suffix.lower(), sep)
-    text = BytesIO()
-    step = 1 + 500_000 // cells.shape[1]
-    for start in progress(range(0, len(cells), step), "Writing"):
-        cells.iloc[start : start + step].to_csv(
-            text, sep=sep, index=False, header=start == 0, lineterminator="\n"
-        )
-    return text.getvalue()
+    content = BytesIO()
+    with TextIOWrapper(content, "utf-8", newline="") as text:
+        csv.writer(text, delimiter=sep, lineterminator="\n").writerows(chain([names], shown))
+        text.flush()
+        return content.getvalue()
 
 
-def _workbook(cells: pd.DataFrame, file: TableFile) -> bytes:
+def _workbook(names: list[str], rows: Iterable[list[Any]], file: TableFile) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
-    if len(cells) >= MAX_SHEET_ROWS or cells.shape[1] > MAX_SHEET_COLUMNS:
-        raise ValueError(
-            f"A sheet cannot hold {len(cells)} rows of {cells.shape[1]} columns. Write a CSV file."
-        )
-    if file.source.sheet is None:  # in a sheet, numbers should be numbers
-        for position, (_, numbers) in enumerate(file.table.items()):
-            if numbers.dtype.kind in "if":
-                written = cells.iloc[:, position]
-                plain = written.str.strip().str.fullmatch(_PLAIN_NUMBER)
-                cells.isetitem(position, written.mask(plain, numbers))
+    if len(file.table) >= MAX_SHEET_ROWS or len(names) > MAX_SHEET_COLUMNS:
+        raise ValueError(f"A sheet cannot hold {len(file.table)} rows of {len(names)} columns. Write CSV.")
+    numeric = np.flatnonzero([dtype.kind in "if" for dtype in file.table.dtypes])
     book = Workbook(write_only=True)
     sheet = book.create_sheet("clusters")
 
@@ -90,8 +85,11 @@ def _workbook(cells: pd.DataFrame, file: TableFile) -> bytes:
         cell.data_type = "s"  # or else =1+1 would be a formula
         return cell if value else None
 
-    sheet.append(list(map(as_cell, cells.columns)))
-    for row in progress(cells.itertuples(index=False, name=None), "Writing", len(cells)):
+    sheet.append(list(map(as_cell, names)))
+    for row, numbers in zip(rows, file.table.iloc[:, numeric].to_numpy(float)):
+        for at, number in zip(numeric, numbers):  # in a sheet, numbers should be numbers
+            if file.source.sheet is None and _PLAIN_NUMBER.fullmatch(row[at].strip()):
+                row[at] = number
         sheet.append(list(map(as_cell, row)))
     content = BytesIO()
     book.save(content)

@@ -22,10 +22,11 @@ def mixed(n_rows, n_columns):
     table = numbers(n_rows, n_columns - 8)
     table.iloc[:, :10] = table.iloc[:, :10].mask(rng.random((n_rows, 10)) < 0.05)
     table.insert(0, "id", table.index.map("S{:07}".format))
-    for number in range(5):
-        table[f"place{number}"] = rng.choice(["north", "south", "east", "west, far", None], n_rows)
     table["day"] = pd.Timestamp("2020-01-01") + pd.to_timedelta(rng.integers(0, 1500, n_rows), "D")
-    return table.assign(note=table.index.map("note {} of many".format))
+    table["note"] = table.index.map("note {} of many".format)
+    for number in range(5):  # gaps in the last column cost most, as they might hide a short line
+        table[f"place{number}"] = rng.choice(["north", "south", "east", "west, far", None], n_rows)
+    return table
 
 
 def measure(path, make, n_rows, n_columns):

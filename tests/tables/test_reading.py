@@ -10,6 +10,7 @@ from fss3c import TableEncoder, read_table
 from fss3c.datasets import load_ionosphere, load_spambase
 from fss3c.tables import source
 from fss3c.tables.reading import open_table
+from fss3c.tables.writing import result_file
 
 CLEAN = """id,kg,day,colour
 007,1.5,2024-01-31,red
@@ -61,6 +62,15 @@ def test_each_form_gives_the_same_table(saved, form):
     assert_is_clean(read_table(saved(FORMS[form])))
 
 
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_is_saved_with_the_right_cluster_beside_each_row(saved, form, suffix):
+    result = result_file(open_table(saved(FORMS[form])), {"cluster": [3, 0, 1, 2]}, suffix)
+    table = read_table(saved(result, "result" + suffix))
+    assert table.pop("cluster").tolist() == [3, 0, 1, 2]
+    assert_is_clean(table)
+
+
 def test_a_workbook_with_a_cover_sheet_and_a_margin(saved, tmp_path):
     with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
         pd.DataFrame({"Weights": ["of 2024"]}).to_excel(book, sheet_name="cover", index=False)
@@ -99,6 +109,7 @@ def test_another_code_page_is_said_to_be_a_guess_and_can_be_named(saved):
         (CLEAN.replace("-2.25,", "").replace("blue", '"blue, dark"'), "line 3 has 3 cells"),
         (CLEAN.replace("-2.25", "-2,25"), "line 3"),
         (CLEAN.replace("1.5", "1,5"), "line 2"),
+        (CLEAN.replace("1.5,2024-01-31,red", "1,5,2024-01-31,"), "line 2 has 5 cells"),
         (CLEAN + "011", "line 6 has 1 cell"),
         (CLEAN.replace("red", '"red'), "quotation mark"),
         (CLEAN.replace("-2.25", "about 2"), "about 2"),
