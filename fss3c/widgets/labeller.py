@@ -62,7 +62,8 @@ class Labeller(widgets.VBox):
         self.table, self.path = table, Path(path).absolute()
         self.encoder = encoder or TableEncoder()
         self.features = self.encoder.fit_transform(table)
-        self.answers = self._saved()
+        self._written: bytes | None = None
+        self.answers: list[Answer] = self._saved()
         self.model = SubspaceEnsemble(n_clusters, random_state=0)
         self.model.fit(self.features, constraints=self.constraints)
         self._pair_table, self._is_updated = PairTable(table, self.encoder.columns_), False
@@ -123,6 +124,8 @@ class Labeller(widgets.VBox):
     def _saved(self) -> list[Answer]:
         if not self.path.exists():
             return []
+        if self.path.read_bytes() == self._written:  # checking the rows' digests is slow on a wide table
+            return list(self.answers)
         answers = read_answers(self.path, self.table)
         if others := set(read_lines(self.path)[0]) - {*POSITIONS, "kind", *DIGESTS, ""}:
             raise ValueError(
@@ -134,7 +137,7 @@ class Labeller(widgets.VBox):
     def _save(self, answers: list[Answer]) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         write_pairs(self.path, answers, self.table)
-        self.answers, self._is_updated = answers, True
+        self.answers, self._written, self._is_updated = answers, self.path.read_bytes(), True
         self.model.update(self.constraints)
 
     def _next_pair(self) -> tuple[int, int] | None:

@@ -39,7 +39,10 @@ def exercise_3(assign_new: Callable[..., Any]) -> None:
         found = assign_new(their_encoder, their_model, new_rows)
     except (ValueError, TypeError):
         raise Hint("The model needs numbers, in its old columns: use encoder.transform.") from None
-    require(their_encoder.fills_ == encoder.fills_, "Fitting the encoder again changes it. Use transform.")
+    require(
+        their_encoder.transform(table).equals(encoder.transform(table)),
+        "Fitting the encoder again changes it. Use transform.",
+    )
     require(
         len(their_model.labels_) == len(table), "Fitting the model again makes new clusters. Use predict."
     )
