@@ -80,7 +80,7 @@ class SubspaceEnsemble(SummaryMixin, ClusterMixin, BaseEstimator):
         constraints = check_constraints(constraints, len(X))
         rng = as_generator(self.random_state)
         self._seed = int(rng.integers(2**31))
-        self._rows = np.sort(rng.choice(len(X), min(len(X), max(SAMPLE, self.n_clusters)), replace=False))
+        self._rows = _sample_rows(X, max(SAMPLE, self.n_clusters), rng)
         sample = X[self._rows]
         # Centred on the median, the usual values keep their digits in float32 beside a wild one.
         self._centre = np.median(sample, axis=0)
@@ -223,3 +223,11 @@ class SubspaceEnsemble(SummaryMixin, ClusterMixin, BaseEstimator):
     def _generator(self) -> np.random.Generator:
         """Fresh draws after each answer, but the same if nothing has changed."""
         return np.random.default_rng([self._seed, len(self.constraints_)])
+
+
+def _sample_rows(X: NDArray, size: int, rng: np.random.Generator) -> NDArray:
+    """Random rows, and for each column that would look constant in them, the row that differs most."""
+    rows = rng.choice(len(X), min(len(X), size), replace=False)
+    flat = X[:, ~varies(X[rows])]
+    rare = abs(flat - flat[rows[0]]).argmax(axis=0)[varies(flat)]
+    return np.union1d(rows, rare)

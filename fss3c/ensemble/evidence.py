@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-SLIP = 0.02  # the chance that an answer is wrong
+SLIP, CARELESS = 0.02, 0.12  # the chance that an answer is wrong, from a careful person and from a hasty one
 N_FOLDS = 3
 
 
@@ -41,9 +41,9 @@ def together(memberships: NDArray, pairs: NDArray) -> NDArray:
     return (memberships.take(pairs[:, 0], axis=-1) * memberships.take(pairs[:, 1], axis=-1)).sum(axis=-2)
 
 
-def agreement(same: NDArray, is_must: NDArray) -> NDArray:
+def agreement(same: NDArray, is_must: NDArray, slip: float = SLIP) -> NDArray:
     """The log of the chance of each answer, if its rows share a cluster with chance `same`."""
-    return np.log(SLIP + (1 - 2 * SLIP) * np.where(is_must, same, 1 - same))
+    return np.log(slip + (1 - 2 * slip) * np.where(is_must, same, 1 - same))
 
 
 def propagate(log_p: NDArray, links: Links, n_rounds: int = 2) -> NDArray:

@@ -20,7 +20,7 @@ from fss3c.ensemble import views
 from fss3c.ensemble.views import View
 
 FLOOR = 0.02  # added to variances, so that a cluster cannot collapse onto one repeated value
-TILTED_COMPONENTS = 20
+N_COMPONENTS = 20  # with many more, a tilted member can hide the answers in the rows that are in no pair
 
 
 @dataclass(frozen=True)
@@ -36,18 +36,14 @@ def make_families(table: View, n_clusters: int, rng: np.random.Generator) -> lis
     values, ranges, ranks = views.values(table), views.ranges(table), views.ranks(table)
     directions = views.directions(ranks)
     turned = {
-        view: views.components(view, 100, int(rng.integers(2**31)))
+        view: views.components(view, N_COMPONENTS, int(rng.integers(2**31)))
         for view in (values, ranges, ranks, directions)
     }
     white = views.whitened(turned[values], 0.01)
     graph = views.graph(turned[ranges], 2 * n_clusters + 6, rng)
-    few_white = views.leading(white, TILTED_COMPONENTS)
 
     def evened(view: View, ridge: float = 0.1) -> View:
         return views.whitened(turned[view], ridge).then(_with_one)
-
-    def products(view: View) -> View:
-        return views.leading(turned[view], TILTED_COMPONENTS).then(_with_products)
 
     return [
         Family("round, on ranges", spherical, ranges.then(_with_length), ranges),
@@ -55,13 +51,13 @@ def make_families(table: View, n_clusters: int, rng: np.random.Generator) -> lis
         Family("shared tilt, on values", shared, evened(values), values),
         Family("shared tilt, on ranges", shared, evened(ranges), ranges),
         Family("shared tilt, on whitened", shared, white.then(_with_one), values),
-        Family("own tilt, on values", tilted, products(values), values),
-        Family("own tilt, on ranges", tilted, products(ranges), ranges),
-        Family("own tilt, on whitened", tilted, few_white.then(_with_products), few_white),
+        Family("own tilt, on values", tilted, turned[values].then(_with_products), values),
+        Family("own tilt, on ranges", tilted, turned[ranges].then(_with_products), ranges),
+        Family("own tilt, on whitened", tilted, white.then(_with_products), white),
         Family("counts, on bins", counts, views.bins(table).then(_with_one), ranks),
         Family("subspace, on ranks", subspace, ranks.then(_with_squares), ranks),
         Family("shared tilt, on ranks", shared, evened(ranks), ranks),
-        Family("own tilt, on ranks", tilted, products(ranks), ranks),
+        Family("own tilt, on ranks", tilted, turned[ranks].then(_with_products), ranks),
         Family("round, on directions", spherical, directions.then(_with_length), directions),
         Family("shared tilt, on directions", shared, evened(directions, 0.5), directions),
         Family("round, on the graph", spherical, graph.then(_with_length), graph),

@@ -6,7 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from fss3c.ensemble.evidence import N_FOLDS, Links, agreement, normalise, over_chance, propagate, together
+from fss3c.ensemble.evidence import (
+    CARELESS,
+    N_FOLDS,
+    SLIP,
+    Links,
+    agreement,
+    normalise,
+    over_chance,
+    propagate,
+    together,
+)
 from fss3c.ensemble.families import Family, times
 
 # What a row in no pair counts for, beside a constrained row: one value for each member of a family.
@@ -82,7 +92,8 @@ def score(population: Population, links: Links) -> Population:
         out[:] = (times(_learn(family, totals, own), constrained.T) * in_fold).sum(axis=0)
     same = np.array([together(normalise(unseen / softening), links.ends) for softening in SOFTENINGS])
     chance = (memberships.mean(axis=-1) ** 2).sum(axis=-1)
-    fits = agreement(over_chance(same, chance[..., None], links.is_must), links.is_must).sum(axis=-1)
+    same = over_chance(same, chance[..., None], links.is_must)
+    fits = np.max([agreement(same, links.is_must, slip).sum(axis=-1) for slip in (SLIP, CARELESS)], axis=0)
     # One big cluster would foretell every must-link. So those that no cannot-link balances earn a member
     # only what it gains over chance.
     unbalanced = max(2 * int(links.is_must.sum()) - len(links.is_must), 0)

@@ -73,18 +73,13 @@ def bins(table: View) -> View:
 def components(view: View, most: int, random_state: int) -> View:
     """The view's leading principal components."""
     Z = view.sample.astype(float)
-    if Z.shape[1] <= 4 * most + 200:
+    if Z.shape[1] <= 300:  # the exact way is the quicker one
         variance, axes = (part[..., ::-1] for part in np.linalg.eigh(Z.T @ Z))
     else:
         _, spread, axes = randomized_svd(Z, most, n_iter=2, random_state=random_state)
         variance, axes = spread**2, axes.T
     kept = variance[:most] >= 1e-4 * variance[0]
     return view.then(_project, axes[:, :most][:, kept].astype("f"))
-
-
-def leading(view: View, most: int) -> View:
-    """The first few features."""
-    return view.then(_first, most)
 
 
 def whitened(view: View, ridge: float) -> View:
@@ -140,10 +135,6 @@ def _bin(positions: NDArray, lows: NDArray, highs: NDArray, Z: NDArray) -> NDArr
 
 def _project(axes: NDArray, Z: NDArray) -> NDArray:
     return Z @ axes
-
-
-def _first(most: int, Z: NDArray) -> NDArray:
-    return np.ascontiguousarray(Z[:, :most])
 
 
 def _nearest(sample: NDArray, places: NDArray, Z: NDArray) -> NDArray:

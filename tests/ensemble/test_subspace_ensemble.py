@@ -30,7 +30,7 @@ def test_scikit_learn_checks(estimator, check):
     ("load", "n_draws", "least"),
     [
         (load_ionosphere, 5, 0.91),
-        (load_spambase, 5, 0.89),
+        (load_spambase, 10, 0.89),
         (lambda: load_wine(return_X_y=True), 3, 0.97),
         (lambda: load_digits(return_X_y=True), 2, 0.78),
         (lambda: make_projected(random_state=0), 2, 0.99),
@@ -67,6 +67,17 @@ def test_it_doubts_the_wrong_answers_and_no_others():
     model = SubspaceEnsemble(3, 0).fit(X, constraints=spoilt)
     assert model.doubted_ == spoilt.violations(y)
     assert len(model.doubted_) == 2
+
+
+def test_a_tenth_of_wrong_answers_does_not_undo_plain_clusters():
+    X, y = make_projected(random_state=0)
+    scores = []
+    for draw in range(4):
+        pairs = Constraints.from_labels(y, 45, random_state=draw)
+        is_must = pairs.is_must ^ (np.arange(45) % 10 == 0)
+        spoilt = Constraints(pairs.pairs[is_must], pairs.pairs[~is_must])
+        scores.append(cluster_scores(y, SubspaceEnsemble(4, draw).fit_predict(X, constraints=spoilt))["f1"])
+    assert np.mean(scores) > 0.9
 
 
 def test_a_contradiction_is_doubted():
@@ -148,10 +159,11 @@ def test_a_tall_table_is_labelled_from_a_sample_and_takes_pairs_on_any_row():
     assert not more.violations(model.labels_)
 
 
-def test_rare_rows_that_the_sample_misses():
+@pytest.mark.parametrize("seed", range(3))
+def test_rare_rows_that_the_sample_misses(seed):
     X = np.zeros((30_000, 2))
     X[[5, 17], 1] = 1
-    labels = SubspaceEnsemble(2, 0).fit_predict(X)
+    labels = SubspaceEnsemble(2, seed).fit_predict(X)
     assert np.flatnonzero(labels != labels[0]).tolist() == [5, 17]
 
 

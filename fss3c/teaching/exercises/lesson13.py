@@ -43,5 +43,5 @@ def exercise_3(most_disputed: Callable[[NDArray, NDArray], int]) -> None:
     require(found != 2, "That picks a pair that only a very light member disputes. Use the weights.")
     require(
         found == 3 and most_disputed(same[:, ::-1], weights) == 0,
-        "For each column, take the weighted mean, and then the weighted mean of the squared differences from it.",
+        "For each column, take the weighted mean of the squared differences from its weighted mean.",
     )
