@@ -70,6 +70,10 @@ def run(arguments: argparse.Namespace) -> None:
     pairs = fss3c.Constraints()
     if arguments.constraints:
         pairs = fss3c.Constraints.from_csv(arguments.constraints, table, id_column=arguments.id)
+        for a, b, kind in list(pairs)[:1]:  # so that the user can see whether the right rows are meant
+            ids = "" if encoder.id_column_ is None else table[encoder.id_column_].iloc[[a, b]].tolist()
+            named = ids and f" ({ids[0]} and {ids[1]})"
+            _say(f"Counting from 0, one {kind} is between rows {a} and {b}{named}.")
         _say(*(f"These answers contradict each other: rows {chain}." for chain in pairs.conflicts()[:5]))
         _say(_shift_warning(features.to_numpy(), pairs))
 

@@ -78,16 +78,18 @@ def _written_empty(text: bytes, layout: Layout, no_values: NDArray, n_lines: int
 
 def _may_be_ragged(text: bytes, layout: Layout, lines: pd.DataFrame, rows: NDArray) -> bool:
     """Whether `_check_widths`, which takes longer than parsing, could find a fault."""
-    if b'"' in text and text.count(b"\n", 0, -1) >= layout.start + len(lines):
-        return True  # a cell spans lines
+
+    def a_cell_spans_lines(text: bytes) -> bool:
+        return b'"' in text and text.count(b"\n", 0, -1) >= layout.start + len(lines)
+
     # pandas refuses a long line unless it is the first, and a short one leaves a gap in the last column.
     first = split(islice(lines_of(text), layout.start, layout.start + 1), layout.sep)[0]
     if len(first) == lines.shape[1] and not lines.iloc[rows, -1].hasnans:
-        return False
+        return a_cell_spans_lines(text)
     marks = text.translate(None, bytes(set(range(256)) - set(b'"\r\n' + layout.sep.encode())))
     separators = b"".join(marks.replace(b'""', b"").split(b'"')[::2]).splitlines()[layout.start :]
     widths = np.fromiter(map(len, separators), int) + 1
-    return len(widths) != len(lines) or bool((widths[rows] != lines.shape[1]).any())
+    return a_cell_spans_lines(marks) or len(widths) != len(lines) or (widths[rows] != lines.shape[1]).any()
 
 
 def _check_widths(text: bytes, layout: Layout, rows: NDArray, n_lines: int) -> None:

@@ -91,6 +91,11 @@ def test_rows_counted_from_1_or_as_in_a_spreadsheet_are_noticed(cluster, first):
     assert (f"rows counted from {first}" in said and "Warning" in said) == bool(first)
 
 
+def test_one_pair_is_read_back_to_the_user(cluster):
+    _, said = cluster("--id", "till", pairs="a,b,kind\n1,2,ML\n")
+    assert f"from 0, one must-link is between rows 1 and 2 ({SHOPS.till[1]} and {SHOPS.till[2]})." in said
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
