@@ -75,15 +75,22 @@ def read_answers(
 
 
 def write_pairs(
-    path: str | Path, pairs: Iterable[Answer], table: pd.DataFrame | None = None, id_column: Any = None
+    path: str | Path,
+    pairs: Iterable[Answer],
+    table: pd.DataFrame | None = None,
+    id_column: Any = None,
+    digests: dict[int, str] | None = None,
 ) -> None:
-    """Save (row, row, kind) triples: with digests given a `table`, and by ID given an `id_column`."""
+    """Save (row, row, kind) triples: with digests given a `table`, and by ID given an `id_column`.
+
+    `digests` is filled as they are computed. Passing it again spares that work, which is slow on wide tables.
+    """
     lines: list[list[Any]] = [list(pair) for pair in pairs]
     headings = [*POSITIONS, "kind"]
     if table is None and id_column is not None:
         raise ValueError("To name rows by ID, pass the table too.")
     if table is not None:
-        rows = _RowFinder(table, id_column, by_id=id_column is not None)
+        rows = _RowFinder(table, id_column, by_id=id_column is not None, digests=digests)
         headings = [*(POSITIONS if id_column is None else IDS), "kind", *DIGESTS]
         lines = [[rows.name(a), rows.name(b), kind, rows.digest(a), rows.digest(b)] for a, b, kind in lines]
     text = StringIO()
@@ -112,9 +119,11 @@ def read_lines(path: str | Path, encoding: str | None = None) -> tuple[list[str]
 class _RowFinder:
     """Turns a file's name for a row into its position, and back."""
 
-    def __init__(self, table: pd.DataFrame | None, id_column: Any, by_id: bool) -> None:
+    def __init__(
+        self, table: pd.DataFrame | None, id_column: Any, by_id: bool, digests: dict[int, str] | None = None
+    ) -> None:
         self.table, self.ids = table, _ids(table, id_column) if by_id else None
-        self._digests: dict[int, str] = {}
+        self._digests = {} if digests is None else digests
         self._rows: dict[str, list[int]] = {}
         if by_id and self.ids is None:
             raise ValueError(

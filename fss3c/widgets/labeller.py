@@ -63,6 +63,7 @@ class Labeller(widgets.VBox):
         self.encoder = encoder or TableEncoder()
         self.features = self.encoder.fit_transform(table)
         self._written: bytes | None = None
+        self._digests: dict[int, str] = {}
         self.answers: list[Answer] = self._saved()
         self.model = SubspaceEnsemble(n_clusters, random_state=0)
         self.model.fit(self.features, constraints=self.constraints)
@@ -136,7 +137,7 @@ class Labeller(widgets.VBox):
 
     def _save(self, answers: list[Answer]) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        write_pairs(self.path, answers, self.table)
+        write_pairs(self.path, answers, self.table, digests=self._digests)
         self.answers, self._written, self._is_updated = answers, self.path.read_bytes(), True
         self.model.update(self.constraints)
 
