@@ -77,9 +77,10 @@ def test_the_tour_runs_and_both_steppers_step_in_jupyterlab(tmp_path):
         )
 
         dimensions.get_by_role("checkbox").check()
-        dimensions.get_by_role("button", name="Back").press("Enter")
-        dimensions.get_by_role("button", name="uncertain, dropped").click()
-        expect(dimensions.locator(".fss3c-caption")).to_contain_text("Yes, “uncertain, dropped”")
+        expect(dimensions.locator(".fss3c-caption")).to_contain_text("Step 1 of 9.")
+        dimensions.get_by_role("button", name="Next").press("Enter")
+        dimensions.get_by_role("button", name="backbone").click()
+        expect(dimensions.locator(".fss3c-caption")).to_contain_text("Yes, “backbone”")
 
         radar = page.locator(".fss3c-stepper").nth(2)
         radar.locator(".widget-play button").first.click()
