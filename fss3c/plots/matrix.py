@@ -1,6 +1,7 @@
 """The consistency matrix, with its constraints and columns named, as both main steppers draw it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from matplotlib.colors import to_rgba_array
@@ -23,43 +24,43 @@ class Matrix:
     constraints: NDArray
     room: float  # the right edge that the cells may reach
 
-    @property
+    @cached_property
     def n_columns(self) -> int:
         return len(self.model.columns_)
 
-    @property
+    @cached_property
     def name_width(self) -> float:
         return 36 if self.model.row_names_ is None else 84
 
-    @property
+    @cached_property
     def left(self) -> float:
         return 72 + 2 * self.name_width
 
-    @property
+    @cached_property
     def cell_width(self) -> float:
         return min(48, (self.room - self.left) / self.n_columns)
 
-    @property
+    @cached_property
     def right(self) -> float:
         return self.left + self.cell_width * self.n_columns
 
-    @property
+    @cached_property
     def top(self) -> float:
         return 62 if self.cell_width >= 40 else 30 + 5 * min(max(map(len, self._column_names)), 14)
 
-    @property
+    @cached_property
     def row_height(self) -> int:
         return int(np.clip(420 / len(self.constraints), 10, 28))
 
-    @property
+    @cached_property
     def bottom(self) -> float:
         return self.top + self.row_height * len(self.constraints)
 
-    @property
+    @cached_property
     def font(self) -> float:
         return min(12, self.row_height - 1)
 
-    @property
+    @cached_property
     def _column_names(self) -> NDArray:
         return self.model.column_names_[self.model.columns_]
 

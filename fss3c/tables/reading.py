@@ -123,13 +123,14 @@ def open_table(
         raise ValueError(f"Cannot read {Path(path).name}: {cause}") from None
 
 
-def _parse(text: bytes, layout: Layout) -> pd.DataFrame:
+def _parse(source: Source, layout: Layout) -> pd.DataFrame:
     """One row for each row of the file from `layout.start` on, empty ones too."""
     with warnings.catch_warnings():
         # `typed` deals with mixed columns, and `find_rows` with rows that are too long.
         warnings.simplefilter("ignore", (pd.errors.DtypeWarning, pd.errors.ParserWarning))
         return pd.read_csv(
-            BytesIO(text),
+            source.file or BytesIO(source.text),
+            compression=None,
             sep=layout.sep,
             skiprows=layout.start,
             names=range(len(layout.names)),
@@ -144,7 +145,7 @@ def _parse(text: bytes, layout: Layout) -> pd.DataFrame:
 
 
 def _read(source: Source, layout: Layout, dayfirst: bool | None) -> TableFile:
-    lines = _parse(source.text, layout)
+    lines = _parse(source, layout)
     if lines.shape[1] > len(lines):
         lines = lines.copy()  # joins the columns into one array, which makes every later step quicker
     rows, footnotes = find_rows(source.text, layout, lines)

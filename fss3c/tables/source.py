@@ -23,6 +23,7 @@ class Source:
     text: bytes = field(repr=False)
     sheet: pd.DataFrame | None = field(repr=False)
     notes: list[str]
+    file: Path | None = None  # holds exactly `text`; pandas can parse a file on several threads
 
 
 def read_source(path: str | Path, encoding: str | None = None, sheet: str | int | None = None) -> Source:
@@ -41,8 +42,9 @@ def read_source(path: str | Path, encoding: str | None = None, sheet: str | int 
         raise ValueError(f"it is not {kind} text. Save it as CSV UTF-8, or set the option encoding.")
     guessed = not encoding and not match.encoding.startswith("utf")
     notes = [f"Read as {match.encoding}. If letters look wrong, set the option encoding."] if guessed else []
-    needs_no_copy = match.encoding == "utf_8" and not match.bom
-    return Source(raw if needs_no_copy else str(match).encode(), None, notes)
+    if match.encoding == "utf_8" and not match.bom:
+        return Source(raw, None, notes, path if path.is_file() else None)  # a pipe can be read only once
+    return Source(str(match).encode(), None, notes)
 
 
 def _read_workbook(raw: bytes, sheet: str | int | None) -> Source:
