@@ -16,6 +16,10 @@ import ipywidgets, matplotlib.pyplot as plt
 from fss3c import S3C, Constraints
 from fss3c.datasets import load_spambase
 from fss3c.widgets import assignment_stepper, dimension_stepper, union_stepper
+from fss3c.plots.drawing import Drawing
+from fss3c.widgets import Stepper
+from fss3c.widgets.story import Frame, Story
+blank_stepper = lambda: Stepper("", lambda: Story(45, lambda step: Frame(Drawing(10), str(step))))
 X, y = load_spambase()
 model = S3C(2).fit(X, constraints=Constraints.from_labels(y, 45, random_state=0))
 """
@@ -32,6 +36,7 @@ redraw(None)
 ipywidgets.VBox([button, output]).add_class("fss3c-stepper")
 """
 STEPPERS = ["union_stepper(model, X)", "dimension_stepper(model)", "assignment_stepper(model, X)"]
+STEPPERS.append("blank_stepper()")  # what Jupyter and the browser cost by themselves
 
 # Click Next, wait for a new picture to be in the page and decoded, then for the frame that paints it.
 TIME_A_CLICK = """async widget => {
