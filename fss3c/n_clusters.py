@@ -1,15 +1,16 @@
 """How many clusters? The number under which most held-out pairs come out right."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from sklearn.base import clone
 
 from fss3c.constraints import Constraints, check_constraints
 from fss3c.progress import progress
-from fss3c.s3c.cross_validation import MIN_PAIRS, balanced_share, folds
+from fss3c.s3c.cross_validation import MIN_PAIRS, balanced_share, folds, satisfied_unseen
 from fss3c.validation import Seed
 
 
@@ -27,6 +28,7 @@ def score_n_clusters(
 
     Examples
     --------
+    >>> import numpy as np
     >>> from fss3c import S3C
     >>> y = np.repeat([0, 1, 2], 10)
     >>> X = (10 * y + np.arange(30) / 30)[:, None]
@@ -40,12 +42,13 @@ def score_n_clusters(
             f"Choosing the number of clusters takes at least {MIN_PAIRS} pairs, of both kinds, but there "
             f"are {len(pairs.must_link)} must-links and {len(pairs.cannot_link)} cannot-links."
         )
+
+    def labels_from(n_clusters: int, seen: NDArray) -> NDArray:
+        return clone(model).set_params(n_clusters=n_clusters).fit(X, constraints=pairs.subset(seen)).labels_
+
     held_out, lines = folds(pairs, random_state), {}
     for n_clusters in progress(list(candidates), "Trying numbers of clusters"):
-        kept = np.zeros(len(pairs), dtype=bool)
-        for unseen in held_out:
-            fitted = clone(model).set_params(n_clusters=n_clusters).fit(X, constraints=pairs.subset(~unseen))
-            kept[unseen] = pairs.satisfied(fitted.labels_)[unseen]
+        kept = satisfied_unseen(pairs, held_out, partial(labels_from, n_clusters))
         lines[n_clusters] = {
             "must-links kept": kept[pairs.is_must].mean(),
             "cannot-links kept": kept[~pairs.is_must].mean(),

@@ -110,6 +110,13 @@ def varies(X: NDArray) -> NDArray[np.bool_]:
     return high - low > 8 * np.finfo(float).eps * np.maximum(abs(low), abs(high))
 
 
+def varying_columns(X: NDArray) -> NDArray[np.intp]:
+    """The positions of the columns that vary, or a ValueError if none does."""
+    if not len(columns := np.flatnonzero(varies(X))):
+        raise ValueError(f"No column of X varies (n_samples={len(X)}): there is nothing to cluster by.")
+    return columns
+
+
 def standardise(X: NDArray) -> NDArray:
     """Each column in standard deviations from its mean. A constant column becomes 0."""
     centred = X - X.mean(axis=0)

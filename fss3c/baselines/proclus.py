@@ -15,7 +15,7 @@ from fss3c.constraints import Constraints, check_constraints
 from fss3c.progress import progress
 from fss3c.s3c.ties import first_least
 from fss3c.summary import SummaryMixin
-from fss3c.validation import Seed, as_generator, check_n_clusters, check_table, name_some, varies
+from fss3c.validation import Seed, as_generator, check_n_clusters, check_table, name_some, varying_columns
 
 SAMPLED, CANDIDATES = 30, 10  # rows for each cluster: drawn at random, and kept as possible medoids
 PATIENCE = 10  # changes of medoid in a row that may fail before a climb ends
@@ -107,9 +107,7 @@ class PROCLUS(SummaryMixin, ClusterMixin, BaseEstimator):
         check_scalar(self.n_init, "n_init", Integral, min_val=1)
         if self.n_relevant is not None:
             check_scalar(self.n_relevant, "n_relevant", Integral, min_val=2, max_val=X.shape[1])
-        self.columns_ = np.flatnonzero(varies(X))  # every cluster would be tight in a constant column
-        if not len(self.columns_):
-            raise ValueError(f"No column of X varies (n_samples={len(X)}): there is nothing to cluster by.")
+        self.columns_ = varying_columns(X)  # every cluster would be tight in a constant column
         self.spread_ = X.std(axis=0)[self.columns_]
         n_relevant = self.n_relevant or max(2, round(len(self.columns_) ** 0.5))
 

@@ -4,10 +4,9 @@ import argparse
 import secrets
 from pathlib import Path
 
-from fss3c.cli.lab import PACKAGE
+from fss3c.cli.lab import NOTEBOOKS
 
-IN_WHEEL = PACKAGE / "notebooks/assignments"
-SOURCES = IN_WHEEL if IN_WHEEL.is_dir() else PACKAGE.parent / "notebooks/assignments"
+SOURCES = NOTEBOOKS / "assignments"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from fss3c.constraints import Constraints
 from fss3c.plots.clusters import MAX_NAMED_ROWS
 from fss3c.plots.drawing import Drawing, Panel, limits, place_names, shorten
-from fss3c.plots.palette import CURRENT, INK, MUTED, PAPER, cluster_look
+from fss3c.plots.palette import CURRENT, INK, MUTED, PAPER, UNASSIGNED, cluster_look
 from fss3c.s3c.centers import cluster_means
 
 MAX_POINTS = 1500
@@ -28,14 +28,14 @@ class SeedMap:
 
     def links(self, union: Constraints) -> Drawing:
         """The union's constraints."""
-        panel = self._panel({"#C4C9CF": "other row", INK: "seed"})
+        panel = self._panel({UNASSIGNED: "other row", INK: "seed"})
         for pair, is_must in zip(union.pairs, union.is_must):
             panel.drawing.link(panel.x(self.points[pair, 0]), panel.y(self.points[pair, 1]), is_must, 1.5)
         return self._with_seeds(panel)
 
     def groups(self, groups: NDArray, lit: NDArray | None = None) -> Drawing:
         """Each group as spokes from its mean. The `lit` seeds have just merged."""
-        panel = self._panel({"#C4C9CF": "other row", INK: "seed"}, "Spokes join a group's rows to its mean.")
+        panel = self._panel({UNASSIGNED: "other row", INK: "seed"}, "Spokes join a group's rows to its mean.")
         xs, ys = panel.x(self.points[self.seeds, 0]), panel.y(self.points[self.seeds, 1])
         hubs = cluster_means(np.column_stack([xs, ys]), groups)[groups]
         spokes = np.array([f"M{x:.1f} {y:.1f}L{hub[0]:.1f} {hub[1]:.1f}" for x, y, hub in zip(xs, ys, hubs)])

@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike, NDArray
 from resvg_py import svg_to_bytes
 
-from fss3c.plots.palette import INK, MUTED, PAPER, cluster_look, link_colour
+from fss3c.plots.palette import INK, MUTED, PAPER, UNASSIGNED, cluster_look, link_colour
 
 WIDTH = 860  # fits a notebook on a laptop; narrower screens scale it down
 DASHED = "5 3"
@@ -178,7 +178,7 @@ class Panel:
     def clusters(self, points: NDArray, labels: NDArray, size: float = 3, **style: Any) -> None:
         """Points of shape (n, 2) in the colour and marker of their cluster; grey where the label is -1."""
         for cluster in np.unique(labels):
-            colour, marker = cluster_look(cluster) if cluster >= 0 else ("#C4C9CF", "o")
+            colour, marker = cluster_look(cluster) if cluster >= 0 else (UNASSIGNED, "o")
             xs, ys = points[labels == cluster].T
             self.drawing.marks(self.x(xs), self.y(ys), colour, marker, size, **style)
 

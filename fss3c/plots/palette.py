@@ -4,6 +4,7 @@ Meanings use Okabe and Ito's colours and clusters use Paul Tol's; both sets are 
 """
 
 INK, MUTED, FAINT, PAPER = "#1F2328", "#6A737D", "#E6E8EB", "#FFFFFF"
+UNASSIGNED = "#C4C9CF"  # a row that has no cluster yet
 CURRENT = "#FFF1A8"  # a wash behind whatever this step is about
 
 MUST_LINK_COLOUR = "#0072B2"  # always a solid line

@@ -1,5 +1,7 @@
 """How many columns? Fold the constraints, and see which count satisfies most of those held out."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -30,6 +32,16 @@ def balanced_share(satisfied: NDArray, is_must: NDArray) -> float:
     return float(np.mean([satisfied[kind].mean() for kind in (is_must, ~is_must) if kind.any()]))
 
 
+def satisfied_unseen(
+    constraints: Constraints, held_out: list[NDArray], labels_from: Callable[[NDArray], NDArray]
+) -> NDArray[np.bool_]:
+    """Whether each held-out constraint is kept by `labels_from(seen)`, the clusters from the other folds."""
+    satisfied = np.zeros(len(constraints), dtype=bool)
+    for unseen in held_out:
+        satisfied[unseen] = constraints.satisfied(labels_from(~unseen))[unseen]
+    return satisfied
+
+
 def held_out_score(
     table: ScaledTable,
     constraints: Constraints,
@@ -39,13 +51,14 @@ def held_out_score(
     rule: str,
 ) -> float:
     """The balanced share of constraints satisfied by clusterings that had not seen them."""
-    satisfied, tested = np.zeros((2, len(constraints)), dtype=bool)
-    for unseen in held_out:
-        trace = find_subspaces(table, constraints.subset(~unseen), consistent[~unseen], n_clusters, rule)
-        satisfied[unseen] = constraints.satisfied(trace.subspaces[trace.best].labels)[unseen]
-        tested |= unseen
-        if tested.sum() >= ENOUGH_HELD_OUT:
-            break
+
+    def labels_from(seen: NDArray) -> NDArray:
+        trace = find_subspaces(table, constraints.subset(seen), consistent[seen], n_clusters, rule)
+        return trace.subspaces[trace.best].labels
+
+    n_tested = np.cumsum([unseen.sum() for unseen in held_out])
+    held_out = held_out[: 1 + np.searchsorted(n_tested, ENOUGH_HELD_OUT)]
+    satisfied, tested = satisfied_unseen(constraints, held_out, labels_from), np.any(held_out, axis=0)
     return balanced_share(satisfied[tested], constraints.is_must[tested])
 
 

@@ -20,7 +20,15 @@ from fss3c.s3c.subspaces import find_subspaces
 from fss3c.s3c.unions import MAX_CONSTRAINTS, SUPPORT_RULES
 from fss3c.sampling import draw_pairs
 from fss3c.summary import SummaryMixin
-from fss3c.validation import Seed, check_n_clusters, check_table, name_some, row_names, standardise, varies
+from fss3c.validation import (
+    Seed,
+    check_n_clusters,
+    check_table,
+    name_some,
+    row_names,
+    standardise,
+    varying_columns,
+)
 
 N_DRAWN_PAIRS = 45  # the most that the paper uses
 
@@ -157,11 +165,8 @@ class S3C(SummaryMixin, ClusterMixin, BaseEstimator):
     def _cluster(self, X: Any, columns: NDArray, weights: NDArray, constraints: Constraints) -> Self:
         values = take_columns(X, columns)
         check_n_clusters(values, self.n_clusters)
-        if not (varying := varies(values)).any():
-            raise ValueError(
-                f"No column of X varies (n_samples={len(values)}): there is nothing to cluster by."
-            )
-        if not varying.all():
+        varying = varying_columns(values)
+        if len(varying) < len(columns):
             values = values[:, varying]
         self.columns_, self.weights_ = columns[varying], weights[varying]
         self.constraints_ = constraints or self._pairs_from_kmeans(standardise(values))
